@@ -190,7 +190,8 @@ class Rules(ABC):
         settled = (*game.history[game.history_settled :], *game.messages[game.messages_settled :])
         game.history_settled, game.messages_settled = len(game.history), len(game.messages)
         ahead = tuple(phase for _, phase in clock.phase.ahead)
-        locked = game.now if ahead else clock.locked_since(game.now) or game.now
+        takes_rows_until_now = ahead or any(form.after_lock for form in clock.phase.forms)
+        locked = game.now if takes_rows_until_now else clock.locked_since(game.now) or game.now
         game.closes.append(ClosedPhase(game.phase, by, game.now, locked, settled, game.winner, ahead))
         if game.winner:
             game.post("game over", "The game is over", [(game.winner.sentence, ""), self._living_line()])

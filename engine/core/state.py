@@ -31,7 +31,7 @@ class ClosedPhase:
     phase: str
     by: str  # the id of the command that ended it
     at: datetime
-    locked: datetime  # when it stopped taking rows: its lock, or its close if rows could be sent ahead
+    locked: datetime  # when it stopped taking rows: its lock, or its close if a form stayed open after that
     settled: tuple[Event, ...]
     winner: Winner | None
     ahead: tuple[str, ...]  # the coming phases that it took rows for

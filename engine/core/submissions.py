@@ -84,10 +84,11 @@ def _judge(
         ruling.reject(why)
         return
     try:
-        if entry.late and form is not CONTACT:
+        missed_its_close = entry.late and form is not CONTACT
+        if missed_its_close or (fault and entry.form == THREAD):
+            _phase_for(game, form, "", past_lock=False)  # a row that was sent too late anyway needs no other reason
+        if missed_its_close:
             raise Rejected("late-row", "It arrived only after its phase had closed. The host can still enter it.")
-        if fault and entry.form == THREAD:
-            _phase_for(game, form, "", past_lock=False)  # a post that is late anyway needs no other fix
         if fault:
             raise fault
         accept(rules, ruling.player, form, answers, ruling)

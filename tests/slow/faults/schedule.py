@@ -19,6 +19,8 @@ from pathlib import Path
 from random import Random
 from unittest.mock import patch
 
+import pytest
+
 from engine.registry import RULESET_NAMES
 from sheets_sync.sync import plan
 from tests.slow.faults.on_disk import InXlsx, OnDisk
@@ -70,6 +72,8 @@ def run(seed, *, backend=None, ruleset=None, kinds=None):
                 judge(play)
         except Exception as failure:
             outcome.failure = failure
+        except pytest.fail.Exception as failure:  # which is no `Exception`, and cannot be sent to another process
+            outcome.failure = AssertionError(str(failure))
     play.ways.update({"no typed codes": not script.typed_codes, "no typed Seed": not script.typed_seed})
     outcome.fired, outcome.ways, outcome.public_writes = +play.fired, +play.ways, play.witness.checks
     return outcome

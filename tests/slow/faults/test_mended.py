@@ -219,3 +219,30 @@ def test_a_fault_of_ours_in_reading_does_not_end_the_watch(day, monkeypatch):
     monkeypatch.undo()
     watch.poll()
     assert not watch.is_behind
+
+
+def test_a_close_long_after_the_hammer_waits_for_a_row_that_counts_after_the_lock(hosting):
+    roles = {"Ada": "Vengeful", "Ben": "", "Cleo": "", "Dev": "", "Edda": "Goon"}
+    players = [{"Player": n, "Team": "Mafia" if role == "Goon" else "Town", "Role": role} for n, role in roles.items()]
+    hosted = hosting("google", ruleset="classic", players=players)
+    hosted.command("start")
+    hosted.vote("Ada", "Ben", "Cleo", "Dev")
+    hosted.wait(minutes=5)
+    sent = hosted.clock.now()
+    hosted.game.sync(Close("Day 1"))
+    hosted.wait(seconds=5)
+    hosted.send("Day", "Ada", {"Target": "Edda"}, at=sent)
+    hosted.sync()
+    assert hosted.column("Deaths", "Player", public=True) == ["Ada", "Edda"]
+
+
+def test_a_vote_after_the_hammer_gets_the_same_answer_however_late_it_arrives(day):
+    hosted = day()
+    hosted.vote("Ada", "Ben", "Cleo", "Dev", "Edda", "Finn")
+    sent = hosted.clock.now()
+    hosted.tick_close()
+    hosted.send("Vote", "Gus", {"Vote": "Ada"}, at=sent)
+    hosted.sync()
+    prompt, delayed = hosted.column("Messages", "Text", Kind="rejected")
+    assert "It is late: Day 1.0 locked at" in prompt
+    assert delayed == prompt

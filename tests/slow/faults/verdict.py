@@ -25,8 +25,8 @@ def judge(play):
     play.pass_time(play.clock.now() + timedelta(hours=REREAD_HOURS[1]))  # by when a worker rereads a public Sheet
     play.settle()
     tabs, public = hosted.grids(), hosted.grids(public=True)
-    _nothing_lost_or_doubled(play)
     report = replay_and_report(play.script.config(play.witness.sealed.start.seed), play.sent, play.clock.now())
+    _nothing_lost_or_doubled(play, report)
     _same_as_the_bots(report, report_on(play.script.played))
     for title, tab in public_tabs(report).items():
         _same(f"public {title}", public.get(title, []), tab.grid)
@@ -45,13 +45,15 @@ def judge(play):
     assert f"replay as sealed: {len(report.closes)}." in result.output, f"verify: {result.exception or result.output}"
 
 
-def _nothing_lost_or_doubled(play):
+def _nothing_lost_or_doubled(play, undisturbed):
     sent = Counter(entry.id for entry in play.sent if getattr(entry, "code", "") != "Wrong")
     sealed = Counter(entry.id for entry in play.witness.sealed.entries if hasattr(entry, "id"))
     lost = [_named(entry) for entry in play.sent if entry.id in sent - sealed]
     assert not lost, f"rows were lost: {lost}"
     assert not sealed - sent, f"sealed twice, or never sent: {list(sealed - sent)}"
-    late = [_named(entry) for entry in play.witness.sealed.entries if getattr(entry, "late", False)]
+    # A close does not wait for a row that was sent after the lock, since that row cannot count.
+    past_lock = {ruling.entry.id for ruling in undisturbed.rulings if ruling.code == "late-row"}
+    late = [_named(e) for e in play.witness.sealed.entries if getattr(e, "late", False) and e.id not in past_lock]
     assert not late, f"rows missed their close: {late}"
 
 
@@ -60,7 +62,11 @@ def _same_as_the_bots(report, bots):
 
     def course(one):
         rulings = [(_named(ruling.entry), ruling.phase, ruling.outcome) for ruling in one.rulings]
-        return [*rulings, *outcomes.deaths(one.seen_by("host"), one.names).rows, [one.state, one.closes[-1].winner]]
+        return [
+            *rulings,
+            *outcomes.deaths(one.seen_by("host"), one.names).rows,
+            [one.state, one.status("host")["Winner"]],
+        ]
 
     _same("the course of the game", course(report), course(bots))
     assert report.state == "over"
