@@ -40,7 +40,7 @@ class Outbox:
         self.failures: dict[DeliveryKey, SetupRow] = {}
         self.claims: dict[DeliveryKey, Claim] = {}
         self.lists_posts = False
-        self.doubted_phases: set[str] = set()  # those with a row that is `not known`
+        self.lost_at: datetime | None = None  # when rows were last listed again as `not known`
         self._receipts: list[tuple[datetime, str]] = []  # when each was mailed, and to which address
 
     @property
@@ -86,8 +86,8 @@ class Outbox:
         state = row["Delivery"]
         if ticked(row["Sent"]):
             self.ticked.add(recipient_key)
-        if state == NOT_KNOWN:
-            self.doubted_phases.add(row["Phase"])
+        if state == NOT_KNOWN and (at := _time_of(row)):
+            self.lost_at = max(at, self.lost_at or at)
         if state == FAILED:
             self.failures[address_key] = row
         elif state == WITHDRAWN:

@@ -105,8 +105,8 @@ def with_outbox(
     except GameError as why:
         problems.append(Problem("warning", "bad-webhook", RowRef("Game"), str(why)))
     problems += outbox.table.problems if outbox.table else ()
-    newest = [row["Delivery"] for row in rows] + [row["Delivery"] for row in outbox.rows[-1:]]
-    if states.NOT_KNOWN in newest or loaded.report.phase in outbox.doubted_phases:
+    lost_at = now if any(row["Delivery"] == states.NOT_KNOWN for row in rows) else outbox.lost_at
+    if lost_at and all(closed.at <= lost_at for closed in loaded.report.closes):  # it stays until the next close
         problems.append(Problem("warning", "outbox-lost", RowRef(TAB), _LOST))
     count = max(len(outbox.rows) + len(rows), _rows_written(snapshot) if loaded.ledger_mismatch else 0)
     return _append_rows(outbox, rows), replace(loaded, problems=list(dict.fromkeys(problems)), outbox_rows=count)

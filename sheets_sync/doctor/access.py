@@ -33,7 +33,7 @@ def public(workbook: Workbook, setting: str, loaded: LoadedGame | None, clock: C
     publisher = Publisher(target)
     publisher.refresh(clock.now())
     if loaded:
-        publisher.check(loaded.report)
+        publisher.check(loaded)
     _check_writable(target)
     yield Finding("ok", "Public", f"modsheet can publish to {target.location}")
 

@@ -186,7 +186,7 @@ class GameSync:
         ):
             return self._attempt(request, sent, None)
         if public:
-            public.check(report)
+            public.check(planned.loaded)
         sent += [planned.ruling] if planned.ruling else []
         written = self.workbook.apply(snapshot, planned.changes)
         self.inbox.mark_stored(received)

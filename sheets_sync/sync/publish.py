@@ -1,5 +1,6 @@
 """Write the public workbook. It is separate from the host's workbook, and is always written after it."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 from random import uniform
@@ -10,6 +11,7 @@ from engine.model.names import normalize
 from engine.model.problems import GameError, Problem, RowRef
 from sheets_sync.backends.workbook import Snapshot, Workbook
 from sheets_sync.reading.tab_names import find_tab
+from sheets_sync.replay.load import LoadedGame
 from sheets_sync.views import public_tabs
 from sheets_sync.views.own_tabs import rewrites
 from sheets_sync.views.status import status_items
@@ -40,12 +42,12 @@ class Publisher:
         self._snapshot, self._read_at = self.workbook.read(), now
         return self._snapshot is not before
 
-    def check(self, report: GameReport) -> None:
+    def check(self, loaded: LoadedGame) -> None:
         """Refuse a workbook that is somebody's host workbook, shows another game, or is ahead of this one."""
         assert self._snapshot is not None
         items = status_items(self._snapshot)
         shown = items.get("Seed hash", "")
-        own = report.status("public")["Seed hash"]
+        own = loaded.report.status("public")["Seed hash"]
         if find_tab(self._snapshot, "Players"):
             reason = "it has a Players tab, so it seems to be a host's workbook. Publish to an empty one instead."
         elif shown and shown != own:
@@ -54,7 +56,7 @@ class Publisher:
                 "If it is a new game, give it an empty public workbook, or delete the Status tab of that one."
             )
         else:
-            return _check_not_restored(report, items)
+            return _check_not_restored(loaded, items)
         self._snapshot = None
         raise GameError(f"{self.workbook.location} cannot be this game's public workbook: {reason}")
 
@@ -66,19 +68,32 @@ class Publisher:
         return self._snapshot is not snapshot
 
 
-def _check_not_restored(report: GameReport, published: Mapping[str, str]) -> None:
-    """The public workbook gives the time of the last row that changed it. An older copy lacks that row."""
+def _check_not_restored(loaded: LoadedGame, published: Mapping[str, str]) -> None:
+    """The public workbook gives the time of the last row that changed it. An older copy lacks that row.
+
+    The row may come back without the closes before it, as when a form is linked again. So, unless the Ledger has it,
+    the game must also have been in the published phase at that time.
+    """
     try:
         at = datetime.fromisoformat(published.get(PUBLIC_CHANGE, "")).timestamp()
     except ValueError:
         return
-    for ruling in reversed(report.rulings):
+    for ruling in reversed(loaded.report.rulings):
         row, seconds = ruling.entry, int(ruling.entry.at.timestamp())
-        if seconds == at or (seconds > at and isinstance(row, Command) and normalize(row.action) == "rewind"):
+        if seconds > at and isinstance(row, Command) and normalize(row.action) == "rewind":
+            return
+        if seconds == at and (row.id in loaded.sealed.rows or published.get("Phase") in _phases_at(loaded.report, at)):
             return
     raise GameError(
         f"This workbook is behind what the players have seen: they saw {published.get('Phase')} as of "
-        f"{published[PUBLIC_CHANGE]}, and no row here has that time. An older copy seems to have been restored, so "
-        "nothing is published, closed or sent. Restore the newest copy (in Google Sheets, File > Version history). "
-        "If going back is meant, give the host command rewind."
+        f"{published[PUBLIC_CHANGE]}, and the rows here do not lead to that. An older copy seems to have been "
+        "restored, so nothing is published, closed or sent. Restore the newest copy (in Google Sheets, File > Version "
+        "history). If going back is meant, give the host command rewind."
     )
+
+
+def _phases_at(report: GameReport, second: float) -> list[str]:
+    """Return the phase that was open as that second began, and any that opened in it."""
+    ends = [int(closed.at.timestamp()) for closed in report.closes]
+    phases = [*(closed.phase for closed in report.closes), report.phase]
+    return phases[bisect_left(ends, second) : bisect_right(ends, second) + 1]

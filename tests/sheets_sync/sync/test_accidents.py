@@ -74,6 +74,48 @@ def test_a_restored_copy_publishes_nothing_until_rewind(voted, backend):
 
 
 @everywhere
+def test_a_restored_copy_is_noticed_when_the_form_brings_its_rows_back_but_not_the_close(voted, backend):
+    game = voted(backend)
+    older = _saved(game)
+    game.tick_close()
+    game.tick_close()
+    game.vote("Ben", "Cleo")
+    game.sync()
+    published, votes = game.grids(public=True), game.grid("Form Vote")
+    _restore(game, older)
+    game.replace_grid("Form Vote", votes)
+    with pytest.raises(GameError, match="behind"):
+        game.worker().sync()
+    assert game.grids(public=True) == published
+
+
+@everywhere
+def test_a_restored_copy_that_has_every_row_is_sealed_again(voted, backend):
+    game = voted(backend)
+    game.vote("Gus", "Cleo", "Dev")
+    game.type_rows("Host", [{"Timestamp": game.clock.now(), "Action": "close", "Value": "Day 1.0"}])
+    game.wait(minutes=1)
+    unsealed = _saved(game)
+    game.sync()
+    published = game.grids(public=True)
+    _restore(game, unsealed)
+    game.worker().sync()
+    assert game.column("Deaths", "Player") == ["Gus"]
+    assert game.grids(public=True) == published
+
+
+def test_the_warning_of_a_lost_outbox_stays_until_the_next_close(voted):
+    game = voted()
+    game.replace_grid("Outbox", None)
+    game.tick_close()
+    assert not game.worker().sync().wrote
+    game.command("tell", "Ben", "Hello")
+    assert "listed again as not known" in problems(game)
+    game.tick_close()
+    assert "listed again as not known" not in problems(game)
+
+
+@everywhere
 @pytest.mark.parametrize("title", ["Form Vote (2)", "Sheet5"])
 def test_an_edit_in_a_duplicated_form_tab_casts_no_vote(voted, backend, title):
     game = voted(backend)
