@@ -44,9 +44,9 @@ def _ignore(game: GameState, entry: Submission, ruling: Ruling, why: str) -> Non
 
 def _judge_post(rules: Rules, post: Submission, ruling: Ruling, form: Form[Any]) -> None:
     game, question = rules.game, form.questions[0]
-    author = game.names.seat(post.sender or post.player)
+    author, text = game.names.seat(post.sender or post.player), post.answers.get("Post", "")
     may_be_row = rules.takes_posts() and post.reader != FIRST_READER and EXCERPT not in post.answers
-    if author and may_be_row and (row := rules.row_for_post(author, post.answers.get("Post", ""))):
+    if author and may_be_row and (row := rules.row_for_post(author, text)):
         _judge(rules, post, ruling, *row, None)
         return
     found, ruling.vote = find_vote(game, post, question)
@@ -61,17 +61,13 @@ def _judge_post(rules: Rules, post: Submission, ruling: Ruling, form: Form[Any])
             game.standing(form).unread[ruling.player] = post
     else:
         _ignore(game, post, ruling, "The post holds no vote.")
-        if (
-            len(text := post.answers.get("Post", "")) > EXCERPT_LENGTH
-            and found.is_plain_talk
-            and not rules.takes_posts()
-        ):
+        if len(text) > EXCERPT_LENGTH and found.is_plain_talk and not rules.takes_posts():
             ruling.entry = replace(post, answers={EXCERPT: text[:EXCERPT_LENGTH]})
     if found.doubt and ruling.player in game.alive and form in dict(game.open_forms()):
         ruling.warn("doubtful-post", found.doubt)  # only now, so that the receipt does not carry it
     if ruling.outcome == "counted" and ruling.player and match(post.player, game.names.held[ruling.player][:-1]):
-        text = f"{quote(post.player)} was replaced, so this counts for {ruling.player}. Void it if it should not."
-        ruling.warn("replaced-poster", text)
+        why = f"{quote(post.player)} was replaced, so this counts for {ruling.player}. Void it if it should not."
+        ruling.warn("replaced-poster", why)
 
 
 def _judge(

@@ -140,10 +140,9 @@ class DayNight(Rules):
         kill = Kill(self.game.living(self.game.names.shown[player], "Player"), how.cause, how.flip)
         self.die_now(kill, reset_votes=how.reset_votes)
 
-    def die_now(self, effect: Effect, *, reset_votes: bool) -> None:
-        """Apply an effect in the middle of a phase. Whoever it kills loses their rows, and the votes for them."""
-        cause = effect.cause if isinstance(effect, Kill) else Cause.KILLED
-        self.interrupt(lambda: self.apply(effect), cause, reset_votes=reset_votes)
+    def die_now(self, kill: Kill, *, reset_votes: bool) -> None:
+        """Kill in the middle of a phase. Whoever dies loses their rows, and the votes for them."""
+        self.interrupt(lambda: self.apply(kill), kill.cause, reset_votes=reset_votes)
 
     def interrupt(self, happen: Callable[[], list[PostLine]], cause: Cause, *, reset_votes: bool) -> None:
         """Let something happen in the middle of a phase. `happen` returns the lines that announce its deaths."""

@@ -132,7 +132,8 @@ def _effect(action: NightAction, night: ResolvedNight, cited: Cited) -> str:
         template = template or explain(action, night)
     if not template and action.kind is not PLAIN:
         return f"{what_it_changed(action, night.actions)} ({cited.landing})."
-    return f"{(template or ability.why).format(target=target)} ({ability.rule})."
+    why = (template or ability.why).format(target=target)
+    return f"{why}." if template.endswith(")") else f"{why} ({ability.rule})."
 
 
 def _saved(protector: NightAction, kill: NightAction) -> str:

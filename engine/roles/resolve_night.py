@@ -106,7 +106,10 @@ class OnDawn(Hook[Callable[[PlayerState, ResolvedNight], Iterable[Effect]]]):
 
 
 class Explains(Hook[Callable[[NightAction, ResolvedNight], str]]):
-    """`Why` is being worded, after the night. Return a template to use in place of the ability's `why`, or ""."""
+    """`Why` is being worded, after the night. Return a template to use in place of the ability's `why`, or "".
+
+    It is followed by the ability's rule, unless it ends with a rule of its own in brackets.
+    """
 
 
 def resolve_night(

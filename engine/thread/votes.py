@@ -33,9 +33,7 @@ class FoundVote(NamedTuple):
     unread: Rejected | None = None  # why the post's last vote cannot be read
     unvotes: bool = False  # an unvote comes before that vote
     doubt: str = ""  # a warning for the host about talk that was likely meant as a vote
-    is_plain_talk: bool = (
-        False  # outside its quotes it has no word for a vote, so no later alias can change its reading
-    )
+    is_plain_talk: bool = False  # its own words have none for a vote, so no later alias can change its reading
 
 
 def read_post(post: str, reader: VoteReader) -> FoundVote:

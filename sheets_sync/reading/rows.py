@@ -1,6 +1,6 @@
 """Read everything that the players and the host have sent."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
@@ -30,9 +30,13 @@ class Rows:
     all_rows: pd.DataFrame  # the submissions, then the id, time and source of each command, whose form is `Host`
     waiting: list[SetupRow]  # the `Host` rows that have an action and no timestamp
     problems: list[Problem]
-    form_tabs: Mapping[str, str]  # the form's name, by the tab's title
     host: Table | None
     tabs: Sequence[FormTab]
+
+    @property
+    def form_tabs(self) -> dict[str, str]:
+        """The name of each Google Form, by its tab's title."""
+        return {tab.frame.title: tab.form.name for tab in self.tabs if tab.form is not THREAD_FORM and not tab.is_page}
 
 
 def read_rows(snapshot: Snapshot, ruleset: Ruleset, context: Context) -> Rows:
@@ -51,8 +55,7 @@ def read_rows(snapshot: Snapshot, ruleset: Ruleset, context: Context) -> Rows:
     tab_order = {title: position for position, title in enumerate(snapshot.tabs)}
     problems.sort(key=lambda problem: (tab_order[problem.source.tab], problem.source.row))
     waiting = [row for row in host.table.lines if row["Action"] and not row["Timestamp"]] if host else []
-    form_tabs = {tab.frame.title: tab.form.name for tab in tabs if tab.form is not THREAD_FORM and not tab.is_page}
-    return Rows(submissions, commands, all_rows, waiting, problems, form_tabs, host.table if host else None, tabs)
+    return Rows(submissions, commands, all_rows, waiting, problems, host.table if host else None, tabs)
 
 
 def _roster_codes(snapshot: Snapshot, tabs: Sequence[FormTab]) -> RosterNames:

@@ -66,7 +66,7 @@ ONLY_ON = _condition(
     complex="not vanilla",
 )
 _WHY_DEAD = Explains(
-    lambda action, night: "It reached {target}, and so its performer dies" if _died(action, night) else ""
+    lambda action, night: "It reached {target}, and so its performer dies (K43)" if _died(action, night) else ""
 )
 DIES_ON = _condition("dies on", "you die if {}", (OnLand(_die), _WHY_DEAD), weak="not Town")
 BACKFIRES_ON = _condition("backfires on", "it lands on you if {}", (Aims(_backfire),))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from engine.roles.effects import AfterDeaths, Effect, Kill, Resolution, SetRole, Tell
+from engine.roles.factions import insiders
 from engine.roles.mechanics.backups import without
 from engine.roles.player_state import PlayerState
 from engine.roles.resolve_night import InsteadOfDying, NightAction, ResolvedNight
@@ -10,14 +11,14 @@ from engine.roles.role import Trait
 
 
 def _die_with_team(owner: PlayerState, resolution: Resolution) -> Iterator[Effect]:
-    if not any(one.alive and one.is_insider and one.team == owner.team for one in resolution.players.values()):
+    if not insiders(resolution.players, owner.team):
         yield Kill(owner.seat)
 
 
 def _join_team(owner: PlayerState, kill: NightAction, night: ResolvedNight) -> list[Effect] | None:
     if owner.is_insider or not kill.is_team_kill or night.players[kill.performer].team != owner.team:
         return None
-    team = [one.seat for one in night.players.values() if one.is_insider and one.team == owner.team]
+    team = insiders(night.players, owner.team)
     news = "{phase}: your kill reached {about}, who is your traitor, and has joined you instead of dying."
     return [
         SetRole(owner.seat, without(owner.role, TRAITOR, RECRUITABLE), spent=owner.spent),

@@ -255,6 +255,16 @@ def test_h12_a_post_from_the_block_is_the_statement():
     assert game.posts("last words") == ["The last words of Ann\nRemember me."]
 
 
+def test_h12_a_long_post_during_last_words_is_kept_whole_since_a_correction_can_change_the_block():
+    game, talk = table("time-travel").close(), "I have read every page again. " * 10
+    for name in NAMES:
+        game.send("Nomination", name, "Ann, Bob")
+    game.close()
+    game.send("Vote", "Cy", {"Post": talk})
+    post = game.entries[-1] = replace(game.entries[-1], form="Thread")
+    assert (game.ruling(post).outcome, game.ruling(post).entry.answers) == ("ignored", {"Post": talk})
+
+
 def test_every_message_and_post_is_dated():
     game = table()
     assert all(event.at for event in (*game.seen(Message), *game.seen(Post)) if not getattr(event, "running", False))

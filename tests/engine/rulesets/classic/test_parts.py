@@ -74,6 +74,11 @@ def test_k43_a_weak_doctor_saves_a_godfather_and_dies():
     assert game.dead == ["Di"]
 
 
+def test_k43_why_cites_the_rule_by_which_a_weak_role_dies():
+    game = normal(Di="Weak Doctor", Max="Goon").night(Di="Max")
+    assert game.acts("Di")[0].why.endswith("and so its performer dies (K43).")
+
+
 def test_k43_an_unmet_condition_is_no_visit_and_spends_the_shot():
     game = normal(Ann="1-shot Loyal Cop", Tr="Tracker", Max="Goon").night(Ann="Max", Tr="Ann")
     assert (game.result("Ann", "investigate"), game.result("Tr", "tracker")) == ("no result", "nowhere")
