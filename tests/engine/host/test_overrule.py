@@ -262,7 +262,7 @@ def test_h12_a_long_post_during_last_words_is_kept_whole_since_a_correction_can_
     game.close()
     game.send("Vote", "Cy", {"Post": talk})
     post = game.entries[-1] = replace(game.entries[-1], form="Thread")
-    assert (game.ruling(post).outcome, game.ruling(post).entry.answers) == ("ignored", {"Post": talk})
+    assert (game.ruling(post.id).outcome, game.ruling(post.id).entry.answers) == ("ignored", {"Post": talk})
 
 
 def test_every_message_and_post_is_dated():
