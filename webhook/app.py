@@ -1,6 +1,6 @@
 """The Flask app, with its health check. Its error replies reveal nothing about a game."""
 
-from flask import Flask, Response, jsonify
+from flask import Flask, Response, jsonify, request
 from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
 from werkzeug.exceptions import HTTPException, InternalServerError
@@ -11,11 +11,14 @@ from sheets_sync.worker.scheduler import Scheduler
 from webhook.api import signed_calls
 from webhook.host_page import host_pages
 from webhook.hosting_pages import hosting_pages
-from webhook.links import Links
+from webhook.links import NO_PAGE, Links
 from webhook.metrics import metrics
+from webhook.pages import Page
 from webhook.player_page import private_pages
 from webhook.rate_limits import BODY_BYTES
 from webhook.registration import registration
+
+_ERROR_PAGE = Page("error.html")
 
 
 def create_app(games: Scheduler, community: Community | None = None, metrics_token: str = "") -> Flask:
@@ -43,7 +46,9 @@ def create_app(games: Scheduler, community: Community | None = None, metrics_tok
         if not isinstance(error, HTTPException):
             log.error("A request met a bug in modsheet (%s). Please report it.", where_raised(error))
             error = InternalServerError()
-        reply = jsonify(error=error.name)
+        is_for_a_browser = request.accept_mimetypes.best_match(["application/json", "text/html"]) == "text/html"
+        page = NO_PAGE if error.code == 404 else _ERROR_PAGE
+        reply = page.render(code=error.code) if is_for_a_browser else jsonify(error=error.name)
         reply.status_code = error.code or 500
         if reply.status_code == 429:
             reply.headers["Retry-After"] = "60"

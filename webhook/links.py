@@ -16,7 +16,6 @@ from webhook.rate_limits import PAGE_VIEWS, WRONG_LINKS
 
 NO_PAGE, _STARTING_PAGE = Page("no_page.html"), Page("starting.html")
 START_SECONDS = 5
-_PASTED_AFTER = ".,;:!?)]>\"'*”’… \u2060"  # what a forum or a sentence adds to a link
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,11 +31,11 @@ class Links:
 
     def find(self, pasted: str, *, host: bool = False) -> Holder:
         """Return the link's holder, or end the request with an error. This costs no request to Google."""
-        token = pasted.rstrip(_PASTED_AFTER)
+        token = found[0] if (found := TOKEN.match(pasted)) else ""  # a forum or a sentence may add to a link
         self._wait_for_first_sync(token)
         holders = [
             Holder(poller, seat, token)
-            for poller in (self._games if TOKEN.fullmatch(token) else ())
+            for poller in (self._games if token else ())
             for link, seat in links_of(poller.game)
             if compare_digest(link.encode(), token.encode()) and (seat is None) == host
         ]

@@ -27,6 +27,7 @@ class PageQuestion(NamedTuple):
     help: str
     shape: str
     required: bool
+    may_be_cleared: bool
     choices: Sequence[PageChoice]
     text: str
 
@@ -37,6 +38,7 @@ class PageForm:
     help: str
     phase: str
     stands: str
+    dropped: str
     is_owed: bool
     if_missed: str
     locked: bool
@@ -51,7 +53,6 @@ def page_forms(
     for open_form in (one for one in of_kind(OpenForm, seen) if one.player == seat):
         form, link = open_form.form, links.get(open_form.form.name)
         phase = "" if form is CONTACT else open_form.phase
-        is_due = bool(phase) and form in rules.game.running().phase.forms[:1] and seat in rules.waiting_for()
         last = rules.game.last_answers.get((seat, form.name), {}) if open_form.stands else {}
         answers = typed if typed.get("Form") == form.name else last
         questions = [
@@ -65,9 +66,10 @@ def page_forms(
                 help=report.reword(form.help),
                 phase=phase,
                 stands=open_form.stands,
-                is_owed=is_due,
+                dropped=open_form.dropped,
+                is_owed=bool(phase) and rules.owes(seat, form),
                 if_missed=rules.if_missed(seat, form),
-                locked=locked and phase == report.phase and form is not CONTACT,
+                locked=locked and phase == report.phase and form is not CONTACT and not form.after_lock,
                 address=link.prefilled(prefilled) if link else "",
                 questions=questions,
             )
@@ -91,7 +93,10 @@ def _question(report: GameReport, open_form: OpenForm, offer: Offer, answers: Ty
         PageChoice(spell(one), _sentence(report.reword(helps[one])), normalize(spell(one)) in chosen) for one in order
     ]
     help_text = report.reword(offer.help or question.help)
-    return PageQuestion(question.title, help_text, question.shape.value, question.required, choices, text)
+    # A form's first question has a word of its own for doing nothing, such as Unvote.
+    may_be_cleared = not question.required and question.title != open_form.form.questions[0].title
+    shape = question.shape.value
+    return PageQuestion(question.title, help_text, shape, question.required, may_be_cleared, choices, text)
 
 
 def _sentence(text: str) -> str:

@@ -1,6 +1,6 @@
 """Render a player's page from the events that the player may see (C10) and from their own code."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import partial
 from typing import NamedTuple
@@ -60,7 +60,7 @@ def player_page(
     notices = [verdict] if verdict else []
     if seat not in dead:
         notices += [Notice("good", "You live again", one.text) for one in recent if one.about == "life"][-1:]
-    notices += [notice for notice in _rejections(recent) if not (verdict and verdict.text == notice.text)]
+    notices += _rejections(report, recent, verdict)
     return PLAYER_PAGE.html(
         **_frame(report, seat, title),
         behind=behind,
@@ -77,7 +77,7 @@ def player_page(
         secrets=[item for item in items if item.value and not item.audience.public],
         facts=[item for item in items if item.value and item.audience.public and item.name not in _SHOWN_OTHERWISE],
         results=_results(messages),
-        from_host=[one for one in reversed(recent) if one.kind == "host" and one.about in ("", "prod")],
+        from_host=list(filter(_is_from_host, reversed(recent))),
         messages=messages[::-1][:MESSAGES_SHOWN],
         deaths=dead,
         flips={flip.player: flip.shown for flip in of_kind(Flip, seen) if flip.player in dead},
@@ -102,14 +102,22 @@ def _frame(report: GameReport, seat: Seat, title: str) -> dict[str, object]:
     return {"names": report.names, "seat": seat, "title": title or "Mafia"}
 
 
-def _rejections(recent: Sequence[Message]) -> list[Notice]:
-    """Return the rejection of each form's latest row, if it came in this phase or the one before."""
-    latest = {message.about: message for message in recent if message.kind in ("receipt", "rejected")}
-    return [verdict_of(message) for message in latest.values() if message.kind == "rejected"]
+def _rejections(report: GameReport, recent: Sequence[Message], verdict: Notice | None) -> Iterator[Notice]:
+    """Yield the rejection of each form's latest row, if it came in this phase or the one before."""
+    lives = [place for place, message in enumerate(recent) if message.about == "life"]
+    latest = {one.about: one for one in recent[max(lives, default=0) :] if one.kind in ("receipt", "rejected")}
+    for message in latest.values():
+        if message.kind == "rejected" and message.at and (notice := verdict_of(message)) != verdict:
+            row = f"Your {message.about} row of {in_words(message.at, report.zone)}"
+            yield notice._replace(text=f"{row} does not count. This was the reason at that time: {notice.text}")
+
+
+def _is_from_host(message: Message) -> bool:
+    is_about_a_struck_row = message.kind == "correction" and bool(message.lasting)
+    return is_about_a_struck_row or (message.kind == "host" and message.about in ("", "prod"))
 
 
 def _results(messages: Sequence[Message]) -> list[Message]:
-    """Return the results that are true now, newest first. A later one of the same night and target replaces another."""
+    """Return the results that are true now, newest first."""
     results = (one for one in messages if one.is_result and one.kind != "role" and one.lasting is None)
-    latest = {(one.phase, one.kind, one.about, one.text.partition(":")[0]): one for one in results}
-    return list(latest.values())[::-1]
+    return list({one.slot or place: one for place, one in enumerate(results)}.values())[::-1]

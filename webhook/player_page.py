@@ -18,6 +18,7 @@ from sheets_sync.reading.cells import cell_text
 from sheets_sync.reading.form_links import form_links
 from sheets_sync.reading.submissions import length_fault
 from sheets_sync.sync.game import Synced
+from sheets_sync.sync.inbox import PageRow
 from webhook.links import Holder, Links
 from webhook.player_forms import Typed
 from webhook.player_html import PLAYER_PAGE, Notice, paused_page, player_page, verdict_of
@@ -39,10 +40,18 @@ _NOT_JUDGED = Notice(
 def private_pages(links: Links, limiter: RateLimiter) -> Blueprint:
     routes = Blueprint("pages", __name__)
 
-    @routes.get("/p/<token>")
-    def page(token: str) -> Response:
-        holder = links.find(token)
-        return _render(holder, _verdict(holder, request.args["sent"]) if "sent" in request.args else None)
+    @routes.get("/p/<path:pasted>")
+    def page(pasted: str) -> Response | Redirect:
+        holder, form = links.find(pasted), request.args.get("sent", "")
+        if "/" in pasted:  # as in a forum's [/url]. The page's own addresses are relative, for the sake of proxies
+            return redirect("../" * pasted.count("/") + holder.token)
+        name, inbox = _synced(holder).loaded.report.names[_seat(holder)], holder.poller.game.inbox
+        if any(row.player == name for row in inbox.waiting()):
+            return _render(holder, _NOT_SAVED)
+        row = inbox.latest(name, form)
+        verdict = _verdict(holder, row) if row else None
+        is_rejected = verdict is not None and verdict.tone == "bad"
+        return _render(holder, verdict, {"Form": form, **row.answers} if row and is_rejected else None)
 
     @routes.post("/p/<token>")
     def send(token: str) -> Response | Redirect:
@@ -50,9 +59,7 @@ def private_pages(links: Links, limiter: RateLimiter) -> Blueprint:
         if not limiter.hit(SUBMISSIONS, "submission", holder.token):
             abort(429)
         seat, report = _seat(holder), _synced(holder).loaded.report
-        form = next((form for form in report.ruleset.forms if form.name == request.form.get("Form")), None) or abort(
-            400
-        )
+        form = {form.name: form for form in report.ruleset.forms}.get(request.form.get("Form", "")) or abort(400)
         titles = ("Phase", *(question.title for question in form.questions))
         answers = {title: cell_text("\n".join(request.form.getlist(title))) for title in titles}
         if form is CONTACT:
@@ -87,19 +94,19 @@ def _why_refused(report: GameReport, seat: Seat, form: str, phase: str) -> str:
     )
 
 
-def _verdict(holder: Holder, form: str) -> Notice | None:
+def _verdict(holder: Holder, row: PageRow) -> Notice | None:
+    """Answer a row that was just sent. Once the game has moved on, the page itself says what stands."""
     seat, report = _seat(holder), _synced(holder).loaded.report
-    row = holder.poller.game.inbox.latest(report.names[seat], form)
-    if row and not row.is_stored:
-        return _NOT_SAVED
-    ruling = next(
-        (r for r in reversed(report.rulings) if r.player == seat and getattr(r.entry, "form", "") == form), None
-    )
-    if row is None or holder.poller.game.clock.now() - row.at > VERDICT_SHOWN:  # the page itself says what stands
+    own = (r for r in reversed(report.rulings) if r.player == seat and getattr(r.entry, "form", "") == row.form)
+    ruling = next(own, None)
+    if holder.poller.game.clock.now() - row.at > VERDICT_SHOWN:
         return None
     if ruling is None or ruling.entry.at < row.at:
         return _NOT_JUDGED
-    told = [one for one in of_kind(Message, report.seen_by(seat)) if one.cause == ruling.entry.id]
+    messages = [one for one in of_kind(Message, report.seen_by(seat)) if one.to == seat]
+    if any(one.kind == "role" and one.at and one.at > row.at for one in messages):
+        return None
+    told = [one for one in messages if one.cause == ruling.entry.id]
     return verdict_of(told[0]) if told and ruling.outcome in ("counted", "rejected") else None
 
 

@@ -64,8 +64,8 @@ def tell_of_struck_row(game: GameState, struck: Ruling, cause: str) -> None:
         form = read_submit(game, entry.value)[0] if normalize(entry.action) == "submit" else None
     if form:
         stands = still_stands(game, struck.player, form)
-        text = f"The host has struck one of your {form.name} rows for {struck.phase}. {stands}"
-        game.tell(struck.player, "correction", text.strip(), cause=cause)
+        text = f"The host has struck one of your {form.name} rows for {struck.phase}."
+        game.tell(struck.player, "correction", f"{text} {stands}".strip(), cause=cause, lasting=text)
 
 
 def tell_of_undone_replacement(game: GameState, seat: Seat, newcomer: str) -> None:

@@ -228,9 +228,10 @@ def _present(rules: Rules, state: State) -> Iterator[Event]:
             yield SeatStatus(HOST, game.phase, seat, rules.uses_left(seat), game.activity.get(seat, Activity()))
         for form, phase in game.open_forms() if running else ():
             if (seat in game.alive or form.from_dead) and rules.invites(seat, form):
-                stands = game.standing(form, phase).words.get(seat, "")
-                last = game.last_answers.get((seat, form.name), {})
-                yield OpenForm(only(seat), phase, seat, form, stands, _ranking(game, form, last))
+                standing = game.standing(form, phase)
+                stands, dropped = standing.words.get(seat, ""), standing.dropped.get(seat, "")
+                ranking = _ranking(game, form, game.last_answers.get((seat, form.name), {}))
+                yield OpenForm(only(seat), phase, seat, form, stands, ranking, dropped)
         yield OpenForm(only(seat), game.phase, seat, CONTACT, "")
 
 

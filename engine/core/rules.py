@@ -133,6 +133,10 @@ class Rules(ABC):
         """List what the player's page asks on an open form. Use only what that player knows."""
         return plain_offers(self.game, form)
 
+    def owes(self, player: Seat, form: Form[Any]) -> bool:
+        """Return True if the player's page should press them for a row on this form."""
+        return form in self.game.running().phase.forms[:1] and player in self.waiting_for()
+
     def if_missed(self, player: Seat, form: Form[Any]) -> str:
         """Say what happens to a player who owes a row on this form, and sends none."""
         return ""

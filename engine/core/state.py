@@ -183,11 +183,12 @@ class GameState:
         phase: str = "",
         cause: str = "",
         lasting: str | None = None,
+        slot: str = "",
     ) -> None:
         # The cause defaults to the time. Another player's row id would not do, because it hashes their secrets.
-        cause = cause or self.now.isoformat()
+        cause, phase = cause or self.now.isoformat(), phase or self.phase
         self.messages.append(
-            Message(only(to), phase or self.phase, to, kind, str(about), result, text, cause, self.now, lasting)
+            Message(only(to), phase, to, kind, str(about), result, text, cause, self.now, lasting, slot)
         )
 
     def post(self, kind: str, title: str, lines: Iterable[PostLine]) -> None:

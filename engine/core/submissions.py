@@ -134,10 +134,9 @@ def reject(game: GameState, ruling: Ruling, form: Form[Any], why: Rejected) -> N
     ruling.reject(why)
     sent = in_words(ruling.entry.at, game.zone)
     stands = still_stands(game, ruling.player, form)
-    text = f"Your {form.name} row of {sent} does not count. {game.reword(str(why))}"
-    game.tell(
-        ruling.player, "rejected", f"{text} {stands}".strip(), about=form.name, cause=ruling.entry.id, lasting=text
-    )
+    reason = game.reword(str(why))
+    text = f"Your {form.name} row of {sent} does not count. {reason} {stands}".strip()
+    game.tell(ruling.player, "rejected", text, about=form.name, cause=ruling.entry.id, lasting=reason)
 
 
 def still_stands(game: GameState, player: Seat, form: Form[Any]) -> str:

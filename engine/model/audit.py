@@ -57,17 +57,20 @@ class StandingOrders(Generic[AnyOrder]):
         self.words: dict[Seat, str] = {}
         self.rulings: dict[Seat, Ruling] = {}
         self.unread: dict[Seat, Submission] = {}  # a player's later post, whose vote could not be read
+        self.dropped: dict[Seat, str] = {}  # why a player's latest row has stopped counting
 
     def copy(self, rulings: Mapping[int, Ruling]) -> "StandingOrders[AnyOrder]":
         """`rulings` has the copy of each standing ruling, by the `id` of its original."""
         other: StandingOrders[AnyOrder] = StandingOrders()
         other.orders, other.words, other.unread = self.orders.copy(), self.words.copy(), self.unread.copy()
+        other.dropped = self.dropped.copy()
         other.rulings = {player: rulings[id(ruling)] for player, ruling in self.rulings.items()}
         return other
 
     def put(self, row: AcceptedRow, order: AnyOrder, words: str) -> str:
         """Make `order` the sender's standing order. Return `words`, which describe it in their receipt."""
         self.drop(row.player, f"Row {row.ruling.entry.id} took its place.", "superseded")
+        self.dropped.pop(row.player, None)
         self.orders[row.player] = order
         self.words[row.player] = row.ruling.why = words
         self.rulings[row.player] = row.ruling
@@ -78,6 +81,8 @@ class StandingOrders(Generic[AnyOrder]):
             ruling.outcome, ruling.why = outcome, why
             del self.orders[player], self.words[player]
             self.unread.pop(player, None)
+            if outcome == "dropped":
+                self.dropped[player] = why
 
     def post_numbers(self) -> dict[Choice, str]:
         """Map each player whose standing row is a numbered post to its number."""

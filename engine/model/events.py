@@ -58,6 +58,7 @@ class Message(Event):
     cause: str
     at: datetime | None = field(default=None, compare=False)
     lasting: str | None = field(default=None, compare=False)  # if not all of `text` stays true, the part that does
+    slot: str = field(default="", compare=False)  # a later message to the player with the same slot replaces this one
 
     @property
     def is_result(self) -> bool:
@@ -261,6 +262,7 @@ class OpenForm(Event):
     form: Form[Any]
     stands: str
     last_ranking: tuple[Choice, ...] = ()  # however its names were spelled
+    dropped: str = ""  # why their latest row has stopped counting
 
 
 @dataclass(frozen=True, slots=True)

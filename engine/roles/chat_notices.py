@@ -24,7 +24,7 @@ def tell_changes(game: GameState, before: Players, after: Players) -> None:
         if not is_same or (old.living != chat.living and is_normal(game.settings)):
             text = f"A chat of yours now has {_describe(chat, after)}."
             for seat in chat.living:
-                game.tell(seat, "chat", text, about=chat.hours, result=listed(chat.living))
+                game.tell(seat, "chat", text, about=chat.hours, result=listed(chat.living), lasting="")
 
 
 def chat_items(game: GameState, players: Players) -> Iterator[StatusItem]:

@@ -44,7 +44,7 @@ TEXT = Question(
 )
 NIGHT: Form[NightRow] = Form(
     "Night",
-    "Your orders for the night. Your latest row replaces the earlier ones whole.",
+    "Your orders for the night. Your latest row replaces the earlier ones whole, unless your role is multitasking.",
     (
         Question("Action", "One of your role's abilities. With only one, just name its Target.", words=ACTIONS),
         Question("Target", "Whom it is aimed at.", names=Who.LIVING),

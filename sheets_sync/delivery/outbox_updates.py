@@ -173,7 +173,8 @@ def _withdrawals(messages: list[OutgoingMessage], outbox: Outbox, attempts: list
             if message:
                 why = message.stale or f"{message.to} has the seat now."
             names = {column: row[column] for column in ("Id", "Phase", "To", "Kind")}
-            yield {**names, "Delivery": states.WITHDRAWN, "Why": f"Do not send it. {why}"}
+            withdrawal: OutboxRow = {**names, "Delivery": states.WITHDRAWN, "Why": f"Do not send it. {why}"}
+            yield from [withdrawal] * outbox.standing[recipient_key]  # a doubled write lists a message twice
 
 
 def _append_rows(outbox: Outbox, rows: Sequence[OutboxRow]) -> list[Change]:

@@ -117,12 +117,14 @@ def test_without_scripts_the_page_still_takes_a_list(browser, ranking):
         assert "Your Nomination list is Finn, Ben." in page.inner_text(".notice.good")
 
 
-def test_two_taps_on_one_spot_move_one_name_twice(browser, ranking):
+@pytest.mark.parametrize("height", [80, 200, 440])
+def test_two_taps_on_one_spot_move_one_name_twice(browser, ranking, height):
     with visit(browser, ranking, "Ada", **PHONE) as page:
         arrow = page.get_by_label("Move Edda up")
-        arrow.scroll_into_view_if_needed()
+        arrow.evaluate("(arrow, height) => scrollBy(0, arrow.getBoundingClientRect().top - height)", height)
         box = arrow.bounding_box()
         for _ in range(2):
+            page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
             page.mouse.click(box["x"] + 10, box["y"] + 20)
         assert order(page)[:4] == ["Ben", "Edda", "Cleo", "Dev"]
 

@@ -167,7 +167,7 @@ def test_a_page_needs_nothing_that_its_player_may_not_see(ruleset):
 def test_a_locked_phase_invites_no_row(hosting):
     hosted = with_pages(hosting, "classic")
     hosted.command("start")
-    invitations = ("You have not sent this yet.", "Who should be lynched?")
+    invitations = ("No row of yours counts yet.", "Who should be lynched?")
     assert all(text in words(hosted, "Ada") for text in invitations)
     hosted.wait(days=30)
     hosted.sync()

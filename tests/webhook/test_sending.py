@@ -9,6 +9,7 @@ from sheets_sync.sync.close import Close
 from tests.support.hosting import NAMES, SEVEN, call, serving
 from tests.support.loopback import Fault
 from tests.webhook.page_games import path_of, with_pages
+from tests.webhook.test_page import words
 
 
 def started(hosting, ruleset="classic", players=SEVEN, **options):
@@ -138,3 +139,105 @@ def test_the_page_is_locked_from_the_deadline_and_a_pasted_link_may_end_in_punct
         assert 'class="tag locked"' in call("GET", f"{url}{path_of(game, 'Ada')}).").text
         reply = call("GET", f"{url}{path_of(game, 'Ada')}x")
     assert (reply.status_code, "ask your host" in reply.text) == (404, True)
+
+
+def cast(**roles):
+    return [{**player, "Role": roles.get(player["Player"], "")} for player in SEVEN]
+
+
+def send(game, player, form, **answers):
+    game.wait(minutes=1)
+    with serving(game.game) as url:
+        data = {"Form": form, "Phase": game.status()["Phase"], **answers}
+        return call("POST", url + path_of(game, player), data=data).text.partition('id="messages"')[0]
+
+
+def test_every_result_of_one_night_is_shown(hosting):
+    players = cast(Ada="Action Detector", Ben="Messenger", Cleo="Messenger")
+    game = started(hosting, players=players, settings={"First phase": "night"})
+    game.send("Night", "Ada", {"Target": "Ben"})
+    for sender in ("Ben", "Cleo"):
+        game.send("Night", sender, {"Target": "Ada", "Text": f"Guess who, says {sender}"})
+    game.tick_close()
+    results = re.search('id="results">(.*?)</section>', view(game, "Ada"), re.S)[1]
+    assert results.count("<dd") == 4
+    assert all(f"says {sender}" in results for sender in ("Ben", "Cleo"))
+
+
+def test_a_hammered_vengeful_can_still_choose(hosting):
+    game = started(hosting, players=cast(Ada="Vengeful"))
+    game.vote("Ada", "Ben", "Cleo", "Dev", "Edda")
+    game.sync()
+    html = view(game, "Ada")
+    assert ("Gus" in offered(html, "Target"), offered(html, "Vote")) == (True, [])
+    assert "Counted" in send(game, "Ada", "Day", Target="Gus")
+
+
+def test_a_dropped_or_struck_row_is_explained(hosting):
+    game = started(hosting)
+    game.vote("Gus", "Ada", "Cleo")
+    game.sync()
+    game.command("void", value=game.column("Audit", "Id", Player="Cleo")[0])
+    game.command("modkill", "Gus")
+    assert "Your last row no longer counts. The vote fell away when Gus was modkilled." in view(game, "Ada")
+    assert "The host has struck one of your Vote rows for Day 1." in view(game, "Cleo")
+    game.vote("Ben", "Ada")
+    game.sync()
+    assert "no longer counts" not in view(game, "Ada")
+
+
+def test_a_traveller_is_offered_themselves_only_where_that_counts(hosting):
+    game = started(hosting, "time-travel", cast(Ada="Medic", Ben="Commuter", Cleo="Redirector", Dev="Cop"))
+    while game.status()["Phase"] != "Night 1":
+        assert game.status()["Phase"] != "Day 1 Discussion" or " owed" not in view(game, "Ada")
+        for name in NAMES if game.status()["Phase"].endswith("Lynch") else ():
+            game.send("Lynch", name, {"Lynch list": "No Lynch"})
+        game.tick_close()
+    medic, commuter, redirector, cop = (view(game, name) for name in NAMES[:4])
+    assert (offered(medic, "Target"), offered(commuter, "Target")) == (list(NAMES), [])
+    assert ("Cleo" in offered(redirector, "Target"), "Cleo" in offered(redirector, "Second target")) == (False, True)
+    assert offered(cop, "Target") == [name for name in NAMES if name != "Dev"]
+
+
+def test_a_kill_can_be_taken_back_and_needs_no_text(hosting):
+    game = started(hosting, players=cast(Finn="Messenger"), settings={"First phase": "night"})
+    assert 'name="Text" rows="4">' in view(game, "Finn")
+    assert 'name="Team kill" value=""' in send(game, "Gus", "Night", **{"Team kill": "Ada"})
+    assert "Counted" in send(game, "Gus", "Night")
+    game.tick_close()
+    assert game.tab("Deaths") == []
+
+
+def test_an_old_rejection_is_dated_and_ends_with_a_revival(hosting):
+    game = started(hosting)
+    game.command("kill", "Ada")
+    game.vote("Ben", "Ada")
+    game.sync()
+    assert "This was the reason at that time: Ada is dead" in view(game, "Ada")
+    game.command("revive", "Ada")
+    assert "Ada is dead" not in view(game, "Ada")
+
+
+def test_a_rejected_row_keeps_its_answers_in_the_form(hosting):
+    game = started(hosting, players=cast(Ada="Bus Driver"), settings={"First phase": "night"})
+    html = send(game, "Ada", "Night", **{"Target": "Ben", "Second target": "Ben"})
+    assert (html.count("Rejected"), re.findall(r'value="(\w+)" checked', html)) == (1, ["Ben", "Ben"])
+
+
+def test_s13_a_row_that_is_not_stored_shows_on_every_view_of_its_sender(hosting):
+    game = started(hosting)
+    game.game.inbox.receive("Ada", "Vote", {"Vote": "Ben"}, game.game.latest.loaded.report)
+    pages = [words(game, name) for name in ("Ada", "Ben")]
+    assert ["Not saved yet" in page for page in pages] == [True, False]
+
+
+def test_a_browser_never_gets_json_and_a_forums_tag_after_a_link_is_forgiven(hosting):
+    game, browser = started(hosting), {"Accept": "text/html,*/*;q=0.8"}
+    with serving(game.game) as url:
+        link = url + path_of(game, "Ada")
+        assert {call("GET", link + tail).url for tail in ("/", "[/url]", "[/b][/url]")} == {link}
+        lost = call("GET", f"{url}/p/", headers=browser)
+        flood = [call("POST", link, data={}, headers=browser) for _ in range(31)][-1]
+        assert call("GET", f"{url}/p/").json() == {"error": "Not Found"}
+    assert (lost.status_code, "ask your host" in lost.text) == (404, True)
+    assert (flood.status_code, "Wait a minute" in flood.text) == (429, True)

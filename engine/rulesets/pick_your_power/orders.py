@@ -153,7 +153,7 @@ def power_offers(
     offers.append(Offer(action, actions, "On top of your town power."))
     if not pick or power is powers.JANITOR:
         marks = f"One player, or up to {most_marks(game)} for a Lynch Janitor."
-        offers.append(Offer(victims, players(game.alive), marks))
+        offers.append(Offer(victims, players(game.alive) | {player.seat: "Only as a Lynch Janitor's mark."}, marks))
     else:
         offers.append(Offer(replace(victims, shape=Shape.ONE), others, "Whom you kill, or use your power on."))
     if not pick or (power and power.ability and power.ability.ability.targets == 2):

@@ -126,9 +126,8 @@ def _tell_roles(game: GameState, state: TimeTravelState, before: Players) -> Non
             }
             state.told = frozenset(pair for pair in state.told if pair[1].player != seat or pair in kept)
             names = listed(own.label for own in state.timeline.players[seat].abilities) or "none"
-            game.tell(
-                seat, "role change", f"History has changed your role. Your abilities are now: {names}.", result=names
-            )
+            text = f"History has changed your role. Your abilities are now: {names}."
+            game.tell(seat, "role change", text, result=names, slot="role")
     tell_changes(game, before, state.timeline.players)
 
 
@@ -162,6 +161,7 @@ def _send_results(game: GameState, state: TimeTravelState) -> None:
                 result=result,
                 phase=night,
                 cause=cause,
+                slot=f"order of {origin}",
             )
 
 

@@ -201,6 +201,9 @@ class TimeTravel(Rules):
             return [Offer(form.questions[0], {LYNCH: "End the discussion.", NO_LYNCH: "Keep it going."})]
         return super().offers(player, form)
 
+    def owes(self, player: Seat, form: Form[Any]) -> bool:
+        return self.state.part != DISCUSSION and super().owes(player, form)  # silence there is a vote for No Lynch
+
     def if_missed(self, player: Seat, form: Form[Any]) -> str:
         return "If you send no list, one is drawn for you." if form.questions[0].shape is Shape.RANKING else ""
 
