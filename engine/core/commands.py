@@ -232,6 +232,8 @@ def _rewind(rules: Rules, command: Command, ruling: Ruling) -> None:
         f"The host has taken the game back to {game.phase or 'before its start'}. Check that your own rows still stand."
     )
     game.post("correction", "A correction", [text])
+    if game.phase_clock:
+        game.phase_clock.held = True  # so that the players have time to send their rows again
 
 
 _EFFECTS: dict[str, Callable[[Rules, Command, Ruling], None]] = {

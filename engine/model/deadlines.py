@@ -36,7 +36,7 @@ class PhaseClock:
     deadline: datetime | None
     triggered: datetime | None = None
     reminder: datetime | None = None  # the next one due
-    held: bool = False  # reopened, and not extended since: it does not close by itself
+    held: bool = False  # reopened or rewound, and not extended since: it does not close by itself
 
     def locked_since(self, now: datetime) -> datetime | None:
         return min((moment for moment in (self.triggered, self.deadline) if moment and moment <= now), default=None)

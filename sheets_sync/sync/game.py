@@ -22,6 +22,7 @@ from sheets_sync.sync.host_commands import HostCommand
 from sheets_sync.sync.inbox import Inbox, store_rows
 from sheets_sync.sync.plan import Plan, SyncRequest, TooSoon, plan, with_command_problems
 from sheets_sync.sync.publish import NO_PUBLIC_SHEET, Publisher
+from sheets_sync.sync.restored_copy import check_against_last_sync
 from sheets_sync.views.status import stop_notice
 from sheets_sync.views.tab import OutputTab
 
@@ -187,6 +188,8 @@ class GameSync:
             return self._attempt(request, sent, None)
         if public:
             public.check(planned.loaded)
+        if self.latest:
+            check_against_last_sync(planned.loaded, self.latest.loaded)
         sent += [planned.ruling] if planned.ruling else []
         written = self.workbook.apply(snapshot, planned.changes)
         self.inbox.mark_stored(received)

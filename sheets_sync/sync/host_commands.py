@@ -41,10 +41,23 @@ def enter(command: HostCommand, loaded: LoadedGame) -> list[Change]:
     return appended(table, [dict(zip(COLUMNS, cells, strict=False))])
 
 
-def go_stamps(loaded: LoadedGame) -> list[Change]:
+def go_stamps(loaded: LoadedGame, *, untick_closes: bool) -> list[Change]:
     """Return a timestamp edit for each row whose `Go` box is ticked."""
     ready = [row for row in loaded.rows.waiting if ticked(row["Go"]) and not _must_wait(row, loaded.report)]
-    return [stamp_row(row, loaded) for row in ready]
+    return [_untick(row, loaded) if untick_closes and _is_close(row) else stamp_row(row, loaded) for row in ready]
+
+
+def has_ticked_close(snapshot: Snapshot, loaded: LoadedGame) -> bool:
+    return bool(ticked_phase(snapshot)) or any(ticked(row["Go"]) and _is_close(row) for row in loaded.rows.waiting)
+
+
+def _is_close(row: SetupRow) -> bool:
+    return normalize(row["Action"]) == "close"
+
+
+def _untick(row: SetupRow, loaded: LoadedGame) -> Edit:
+    assert loaded.rows.host is not None
+    return Edit(loaded.rows.host.title, row.source.row, loaded.rows.host.positions["Go"], False)
 
 
 def stamp_row(row: SetupRow, loaded: LoadedGame) -> Edit:

@@ -1,11 +1,13 @@
 """Work out one sync in memory: enter commands, seal rows, make codes and build the tabs. Nothing here writes."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 
 from engine.model.audit import Ruling
 from engine.model.entries import Command
+from engine.model.names import normalize
 from engine.model.problems import GameError, Problem
 from sheets_sync.backends.workbook import Append, Change, Rewrite, Snapshot
 from sheets_sync.cache import Cache
@@ -14,6 +16,7 @@ from sheets_sync.ledger import chain
 from sheets_sync.ledger.records import sign_up_record, stamped
 from sheets_sync.reading.edits import PendingEdits, appended
 from sheets_sync.reading.tab_names import find_tab
+from sheets_sync.reading.tables import ticked
 from sheets_sync.replay.load import LoadedGame, load_game, new_seed
 from sheets_sync.sync import host_commands
 from sheets_sync.sync.access_codes import fill_credentials, host_link
@@ -21,10 +24,11 @@ from sheets_sync.sync.host_commands import HostCommand
 from sheets_sync.sync.inbox import PageRow, store_rows
 from sheets_sync.sync.preview import preview_rows
 from sheets_sync.sync.repair import undo_shifted_cells
+from sheets_sync.sync.restored_copy import REWIND
 from sheets_sync.views import host_tabs
 from sheets_sync.views.form_questions import describe_forms
 from sheets_sync.views.formats import output_format
-from sheets_sync.views.own_tabs import check_first_sync, name_warnings, rewrites
+from sheets_sync.views.own_tabs import check_first_sync, check_status_columns, name_warnings, rewrites
 from sheets_sync.views.tab import OutputTab
 
 TOO_EARLY = "Give a later --now, or check this computer's clock."
@@ -75,13 +79,16 @@ def plan(
     def enter(command: HostCommand | None, before: LoadedGame) -> LoadedGame:
         return apply(host_commands.enter(command, before) if command else [], before)
 
+    check_status_columns(snapshot)
     edits.queue(store_rows(snapshot, page_rows))
     loaded = load()
     if _seat_sign_ups(edits, loaded):
         loaded = load()
     loaded = apply(undo_shifted_cells(snapshot, loaded), loaded)
-    loaded = apply(host_commands.go_stamps(loaded), loaded)
-    loaded = enter(host_commands.ticked_close(snapshot, loaded), loaded)
+    # A close that was ticked while a restored copy stood still was not meant for the game that `rewind` brings back.
+    rewinds = host_commands.has_ticked_close(snapshot, loaded) and _is_about_to_rewind(loaded, request)
+    loaded = apply(host_commands.go_stamps(loaded, untick_closes=rewinds), loaded)
+    loaded = enter(None if rewinds else host_commands.ticked_close(snapshot, loaded), loaded)
     command = request(loaded) if request else None
     if command and loaded.hold:
         raise CommandRefused(loaded.hold)
@@ -117,6 +124,14 @@ def plan(
 
 def with_command_problems(loaded: LoadedGame, extra_problems: tuple[Problem, ...] = ()) -> LoadedGame:
     return replace(loaded, problems=[*extra_problems, *loaded.problems, *host_commands.waiting_problems(loaded)])
+
+
+def _is_about_to_rewind(loaded: LoadedGame, request: SyncRequest | None) -> bool:
+    actions = [row["Action"] for row in loaded.rows.waiting if ticked(row["Go"])]
+    actions += [command.action for command in loaded.rows.commands if command.id not in loaded.sealed.rows]
+    with suppress(CommandRefused):
+        actions += [command.action] if request and (command := request(loaded)) else []
+    return REWIND in map(normalize, actions)
 
 
 def _ruling_on_last_row(loaded: LoadedGame) -> Ruling:

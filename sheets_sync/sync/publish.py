@@ -1,17 +1,14 @@
 """Write the public workbook. It is separate from the host's workbook, and is always written after it."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Mapping
 from datetime import datetime, timedelta
 from random import uniform
 
-from engine.core.report import PUBLIC_CHANGE, GameReport
-from engine.model.entries import Command
-from engine.model.names import normalize
+from engine.core.report import GameReport
 from engine.model.problems import GameError, Problem, RowRef
 from sheets_sync.backends.workbook import Snapshot, Workbook
 from sheets_sync.reading.tab_names import find_tab
 from sheets_sync.replay.load import LoadedGame
+from sheets_sync.sync.restored_copy import check_against_public
 from sheets_sync.views import public_tabs
 from sheets_sync.views.own_tabs import rewrites
 from sheets_sync.views.status import status_items
@@ -50,13 +47,19 @@ class Publisher:
         own = loaded.report.status("public")["Seed hash"]
         if find_tab(self._snapshot, "Players"):
             reason = "it has a Players tab, so it seems to be a host's workbook. Publish to an empty one instead."
+        elif shown and not own:
+            reason = (
+                "it shows a game that has started, and this one has not. If an older copy of this workbook was "
+                "restored, or it has lost its Ledger, restore the newest copy. If it is a new game, give it an empty "
+                "public workbook, or delete the Status tab of that one."
+            )
         elif shown and shown != own:
             reason = (
                 "it shows another game, whose Seed hash differs. If this game has lost its Ledger, restore that. "
                 "If it is a new game, give it an empty public workbook, or delete the Status tab of that one."
             )
         else:
-            return _check_not_restored(loaded, items)
+            return check_against_public(loaded, items)
         self._snapshot = None
         raise GameError(f"{self.workbook.location} cannot be this game's public workbook: {reason}")
 
@@ -66,34 +69,3 @@ class Publisher:
         assert snapshot is not None
         self._snapshot = self.workbook.apply(snapshot, list(rewrites(snapshot, public_tabs(report))))
         return self._snapshot is not snapshot
-
-
-def _check_not_restored(loaded: LoadedGame, published: Mapping[str, str]) -> None:
-    """The public workbook gives the time of the last row that changed it. An older copy lacks that row.
-
-    The row may come back without the closes before it, as when a form is linked again. So, unless the Ledger has it,
-    the game must also have been in the published phase at that time.
-    """
-    try:
-        at = datetime.fromisoformat(published.get(PUBLIC_CHANGE, "")).timestamp()
-    except ValueError:
-        return
-    for ruling in reversed(loaded.report.rulings):
-        row, seconds = ruling.entry, int(ruling.entry.at.timestamp())
-        if seconds > at and isinstance(row, Command) and normalize(row.action) == "rewind":
-            return
-        if seconds == at and (row.id in loaded.sealed.rows or published.get("Phase") in _phases_at(loaded.report, at)):
-            return
-    raise GameError(
-        f"This workbook is behind what the players have seen: they saw {published.get('Phase')} as of "
-        f"{published[PUBLIC_CHANGE]}, and the rows here do not lead to that. An older copy seems to have been "
-        "restored, so nothing is published, closed or sent. Restore the newest copy (in Google Sheets, File > Version "
-        "history). If going back is meant, give the host command rewind."
-    )
-
-
-def _phases_at(report: GameReport, second: float) -> list[str]:
-    """Return the phase that was open as that second began, and any that opened in it."""
-    ends = [int(closed.at.timestamp()) for closed in report.closes]
-    phases = [*(closed.phase for closed in report.closes), report.phase]
-    return phases[bisect_left(ends, second) : bisect_right(ends, second) + 1]
