@@ -20,6 +20,7 @@ from sheets_sync.delivery.outgoing import (
 )
 from sheets_sync.delivery.settings import typed_webhook
 from sheets_sync.reading.edits import appended
+from sheets_sync.reading.tab_names import SPARE_SUFFIX, find_tab
 from sheets_sync.reading.tables import read_table
 from sheets_sync.replay.load import LoadedGame
 from sheets_sync.replay.timezones import timestamp
@@ -95,7 +96,7 @@ def with_outbox(
     messages = outgoing_messages(loaded, outbox, posts=posts)
     if not loaded.ledger_mismatch:
         time = timestamp(now, zone)
-        lost = _lost_messages(snapshot, messages, outbox)
+        lost = _lost_messages(snapshot, messages, outbox, state)
         kept = [message for message in messages if message.recipient_key not in lost]
         new_rows = (*lost.values(), *_withdrawals(messages, outbox, attempts), *_listings(kept, outbox, state, now))
         rows += [{**row, "Time": time} for row in new_rows]
@@ -117,18 +118,30 @@ def _rows_written(snapshot: Snapshot) -> int:
     return int(count) if count.isdecimal() else 0
 
 
-def _lost_messages(snapshot: Snapshot, messages: list[OutgoingMessage], outbox: Outbox) -> dict[DeliveryKey, OutboxRow]:
+def _lost_messages(
+    snapshot: Snapshot, messages: list[OutgoingMessage], outbox: Outbox, state: DeliveryState
+) -> dict[DeliveryKey, OutboxRow]:
     """If `Outbox` has lost rows, list again what the last sync knew of, but ticked, so that nothing is sent twice."""
     if outbox.rows and len(outbox.rows) >= _rows_written(snapshot):
         return {}
-    table = read_table(snapshot, "Messages", ("Id", "To"), required=())
-    known = {(row["Id"], row["To"].casefold()) for row in (table.lines if table else ())}
+    title = find_tab(snapshot, f"Messages{SPARE_SUFFIX}") or "Messages"
+    table = read_table(snapshot, title, ("Id", "To"), required=())
+    known = {(row["Id"], row["To"].casefold()) for row in (table.lines if table else ()) if row["Id"]}
+    if not known and _rows_written(snapshot):  # nothing tells the older messages from the new
+        known = {message.recipient_key for message in messages}
+    tried = {attempt.message.address_key for attempt in state.attempts} | outbox.failures.keys()
+
+    def may_have_been_sent(one: OutgoingMessage) -> bool:
+        if one.recipient_key in outbox.listed:  # the row that said `mailed` may be the one that is gone
+            has_a_sender = one.channel in state.channels or one.address_key in outbox.claims
+            return has_a_sender and outbox.awaits(one) and one.address_key not in tried
+        return one.recipient_key in known or (one.channel == DISCORD and bool(known))
+
     why = "Its row was deleted, so it may have been sent. Untick Sent to send it."
     return {
         one.recipient_key: {**_row(one, states.NOT_KNOWN), "Text": fit_to_cell(one.text), "Sent": True, "Why": why}
         for one in messages
-        if one.recipient_key not in outbox.listed and one.recipient_key not in outbox.reached and not one.stale
-        if one.recipient_key in known or (one.channel == DISCORD and known)
+        if one.recipient_key not in outbox.reached and not one.stale and may_have_been_sent(one)
     }
 
 

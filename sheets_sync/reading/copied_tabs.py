@@ -32,8 +32,11 @@ def without_edited_copies(rows: pd.DataFrame, sealed: Collection[str], problems:
         for title in parts.keys() - {own_title}:
             own, other = parts[own_title], parts[title]
             extra = other[~other["id"].isin(own["id"])]
-            new = extra[~extra["id"].map(sealed.__contains__).astype(bool)]
-            repeats = len(extra) < len(other)
+            is_sealed = extra["id"].map(sealed.__contains__).astype(bool)
+            new, repeats = extra[~is_sealed], len(extra) < len(other)
+            # A row that has changed in the form's own tab must be missed, though the duplicate has it as it was sealed.
+            changed_at = {at for at, row_id in own[["at", "id"]].to_numpy() if row_id not in sealed}
+            outdated = list(extra.index[is_sealed & extra["at"].isin(changed_at)])
             senders = set(zip(own["at"], own["player"].map(folded), strict=True))
             last = max(own["at"])
             edited = [
@@ -41,13 +44,13 @@ def without_edited_copies(rows: pd.DataFrame, sealed: Collection[str], problems:
                 for index, at, player in zip(new.index, new["at"], new["player"], strict=True)
                 if (at, folded(player)) in senders or (repeats and at <= last and form != THREAD)
             ]
-            left_out += edited
+            left_out += edited + outdated
             text = (
                 f"This tab repeats {quote(own_title)}, where this row is different or missing, so it does not count. "
             )
             text += f"To count it, use submit in Host. {_FIX}"
             problems += [Problem("warning", "copied-tab", source, text) for source in new.loc[edited, "source"]]
-            if repeats and len(extra) > len(edited):
+            if repeats and len(extra) > len(edited) + len(outdated):
                 text = f"This tab repeats {quote(own_title)}, and its later rows count, as those of a linked form do. "
                 text += f"If the form fills this tab now, delete the other one. {_FIX}"
                 problems.append(Problem("warning", "second-form-tab", RowRef(title), text))

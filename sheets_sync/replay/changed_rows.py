@@ -19,7 +19,10 @@ class Accident(NamedTuple):
 
 
 def find_accidents(vanished: Sequence[Row], new: Sequence[Row]) -> Iterator[Accident]:
-    """A changed row is a new one with the form and the timestamp of a sealed row that is gone."""
+    """A changed row is a new one with the form and the timestamp of a sealed row that is gone.
+
+    Fewer than `MANY` are an accident only if their cells have moved: among themselves, or to unread rows.
+    """
     gone = {(_form(row), row.at) for row in vanished}
     by_form = defaultdict(list)
     for row in new:
@@ -28,14 +31,26 @@ def find_accidents(vanished: Sequence[Row], new: Sequence[Row]) -> Iterator[Acci
     for form, changed in by_form.items():
         times = {row.at for row in changed}
         was = [row for row in vanished if _form(row) == form and row.at in times]
+        tabs = {row.source.tab for row in changed}
+        unread = [row for row in new if row.source.tab in tabs and (_form(row), row.at) not in gone]
+        missing = _cells(was) - _cells(changed)
         only_moved = _cells(was) == _cells(changed)
-        if min(len(was), len(changed)) < (2 if only_moved else MANY):
+        least = 2 if only_moved else 1 if missing and missing <= _cells(unread) else MANY
+        if min(len(was), len(changed)) < least:
             continue
-        numbers = sorted(row.source.row for row in changed)
+        first, last = (end(row.source.row for row in changed) for end in (min, max))
+        what = f"{len(changed):,} rows that had been counted changed at once, from row {first} to row {last}."
+        if first == last:
+            what = f"Row {first} had been counted, and has changed, and a new row has what it had."
+        cure = "Undo that, or delete those rows, which loses nothing."
+        if unread and not only_moved:
+            cure = (
+                f"Undo that. If you cannot, delete all of this tab's rows: those that had been counted stay so, and "
+                f"the others ({len(unread):,}) must be sent again."
+            )
         effect = "They count as they were sealed." if only_moved else "Until then, no new row or command is played."
         text = (
-            f"{len(changed):,} rows that had been counted changed at once, from row {numbers[0]} to row {numbers[-1]}. "
-            f"Perhaps one column was sorted alone. Undo that, or delete those rows, which loses nothing. {effect} "
+            f"{what} Perhaps one column was sorted alone. {cure} {effect} "
             "To change a row on purpose, use void and submit in Host."
         )
         problem = Problem("error", "rows-changed", RowRef(changed[0].source.tab), text)

@@ -51,6 +51,12 @@ def status_items(snapshot: Snapshot) -> dict[str, str]:
     return {cell_text(row[0]): cell_text(row[1]) for row in (snapshot.tabs[title] if title else ()) if len(row) > 1}
 
 
+def value_column(snapshot: Snapshot) -> int:
+    """Return the number of the column `Value` in `Status`. It is 2, unless somebody has inserted a column."""
+    rows = snapshot.tabs.get(find_tab(snapshot, "Status") or "", ())
+    return next((row.index("Value") + 1 for row in rows if row[:1] == ["Item"] and "Value" in row), 2)
+
+
 def ticked_phase(snapshot: Snapshot) -> str:
     """Return the phase that is named beside the box if the host has ticked it, or else an empty string."""
     boxes = (item for item, value in status_items(snapshot).items() if item.startswith(_CLOSE_ITEM) and ticked(value))
@@ -68,7 +74,7 @@ def stop_notice(snapshot: Snapshot, error: str) -> Iterator[Change]:
     text, title = fit_to_cell(f"Stopped. {error}"), find_tab(snapshot, "Status") or ""
     for number, row in enumerate(snapshot.tabs.get(title, ()), 1):
         if row[:1] == [WORKER_ITEM]:
-            yield Edit(title, number, 2, text)
+            yield Edit(title, number, value_column(snapshot), text)
     title = find_tab(snapshot, "Problems") or ""
     grid = snapshot.tabs.get(title, [])
     if grid and grid[0][: len(PROBLEM_COLUMNS)] == list(PROBLEM_COLUMNS):

@@ -10,18 +10,21 @@ from tests.support.hosting import BACKENDS
 
 
 @pytest.mark.parametrize("backend", BACKENDS)
-@pytest.mark.parametrize("accident", ["renamed", "deleted", "tidied"])
+@pytest.mark.parametrize("accident", ["renamed", "deleted", "tidied", "ticked rows deleted", "Messages deleted too"])
 def test_a_lost_outbox_sends_nothing_again_and_new_messages_still_go(started, inbox, backend, accident):
     game = started(backend)
     run(game, inbox.environ)
     rows, sent = game.grid("Outbox"), len(inbox.mails)
-    game.replace_grid("Outbox", rows[:2] if accident == "tidied" else None)
+    left = {"tidied": rows[:2], "ticked rows deleted": [row for row in rows if "mailed" not in row]}
+    game.replace_grid("Outbox", left.get(accident))
+    if accident == "Messages deleted too":
+        game.replace_grid("Messages", None)
+        run(game, inbox.environ)
     if accident == "renamed":
         game.replace_grid("PMs", rows)
     type_command(game, "tell", "Ben", "Hello")
     run(game, inbox.environ)
-    assert len(set(inbox.ids())) == sent + 1
-    assert len(inbox.mails) <= sent + 1 + (accident == "tidied")  # the one row left has lost its record of mailing
+    assert len(set(inbox.ids())) == len(inbox.mails) == sent + 1
     assert {"Outbox", "PMs"} & set(game.column("Problems", "Tab"))
 
 
@@ -111,3 +114,15 @@ def test_escapes_survive_xenforo_and_discords_emoji():
     assert "[b]" not in BBCODE.escape("[b]Ada").replace("\u200b", "")
     assert ":smile:" not in MARKDOWN.escape("a :smile: here")
     assert MARKDOWN.escape("at 20:00:05") == "at 20:00:05"
+
+
+def test_a_message_that_a_doubled_write_listed_twice_is_withdrawn_in_one_sync(hosting):
+    game = hosting().on_day_one()
+    game.vote("Ben", "Ada")
+    game.sync()
+    rows = game.grid("Outbox")
+    game.replace_grid("Outbox", [*rows, rows[-1]])
+    game.vote("Cleo", "Ada")
+    game.sync()
+    assert "withdrawn" in game.column("Outbox", "Delivery", To="Ada")
+    assert not game.worker().sync().wrote

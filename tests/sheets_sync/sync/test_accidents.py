@@ -5,6 +5,7 @@ import pytest
 from engine.model.problems import GameError
 from sheets_sync.backends.workbook import Edit, Rewrite
 from sheets_sync.sync.close import Close
+from sheets_sync.sync.host_commands import HostCommand
 from sheets_sync.sync.plan import CommandRefused
 from sheets_sync.worker.poller import Poller
 from tests.slow.faults.accidents import _restore, _saved
@@ -104,6 +105,64 @@ def test_a_restored_copy_that_has_every_row_is_sealed_again(voted, backend):
     assert game.grids(public=True) == published
 
 
+@everywhere
+@pytest.mark.parametrize("cure", ["newest copy", "rewind"])
+def test_a_running_worker_notices_a_copy_that_lacks_only_a_secret_row(voted, backend, cure):
+    game = voted(backend)
+    game.tick_close()
+    older = _saved(game)
+    game.send("Night", "Finn", {"Mafia action": "Kill", "Mafia target": "Ada"})
+    game.sync()
+    newest = _saved(game)
+    _restore(game, older)
+    with pytest.raises(GameError, match="lacks 1 of the rows"):
+        resync(game)
+    _restore(game, newest) if cure == "newest copy" else game.command("rewind")
+    game.tick_close()
+    assert ("Ada" in game.column("Deaths", "Player")) == (cure == "newest copy")
+
+
+def test_a_copy_from_before_the_start_is_called_an_older_copy(hosting):
+    game = hosting("csv")
+    older = _saved(game)
+    game.command("start")
+    _restore(game, older)
+    with pytest.raises(GameError, match="If an older copy of this workbook was restored"):
+        game.sync()
+
+
+@pytest.mark.parametrize("rewind", ["row", "request"])
+@pytest.mark.parametrize("close", ["Status box", "Go box", "Auto close"])
+def test_rewind_closes_nothing_before_the_players_can_send_their_rows_again(hosting, close, rewind):
+    game = hosting("google", settings={"Auto close": "yes" if close == "Auto close" else "no"}).on_day_one()
+    older = _saved(game)
+    game.vote("Gus", "Ada")
+    game.sync()
+    _restore(game, older)
+    if close == "Status box":
+        game.edit("Status", game.row_of("Status", "Tick to close Day 1.0"), "Value", True)
+    elif close == "Go box":
+        game.type_rows("Host", [{"Action": "close", "Value": "Day 1.0", "Go": True}])
+    game.wait(days=30 if close == "Auto close" else 1)
+    game.command("rewind") if rewind == "row" else game.game.sync(lambda _: HostCommand("rewind"))
+    resync(game)
+    assert game.status(public=True)["Phase"] == "Day 1.0"
+    assert "correction" in game.column("Posts", "Kind", public=True)
+
+
+def test_rewind_is_taken_behind_a_close_that_waits_for_its_grace(voted):
+    game = voted("google")
+    older = _saved(game)
+    game.vote("Ben", "Ada")
+    game.sync()
+    _restore(game, older)
+    game.wait(minutes=1)
+    rows = [{"Action": "close", "Value": "Day 1.0"}, {"Action": "rewind"}]
+    game.type_rows("Host", [{"Timestamp": game.clock.now(), **row} for row in rows])
+    game.sync()
+    assert game.status(public=True)["Phase"] == "Night 2"
+
+
 def test_the_warning_of_a_lost_outbox_stays_until_the_next_close(voted):
     game = voted()
     game.replace_grid("Outbox", None)
@@ -156,6 +215,51 @@ def test_a_sort_that_takes_in_unread_rows_holds_the_game_and_loses_none(voted):
     retype(game, "Vote", votes)
     assert tally(game) == VOTES
     assert game.column("Tallies", "Voters", Candidate="Ben") == ["Finn"]
+
+
+@everywhere
+def test_a_sort_is_held_beside_a_duplicate_of_the_tab(voted, backend):
+    game = voted(backend)
+    game.replace_grid("Form Vote (2)", game.grid("Form Vote"))
+    resync(game)
+    retype(game, "Vote", sorted(VOTES.values()))
+    assert (tally(game), "sorted alone" in problems(game)) == (VOTES, True)
+    retype(game, "Vote", VOTES.values())
+    assert (tally(game), "sorted alone" in problems(game)) == (VOTES, False)
+
+
+def test_a_sort_that_swaps_one_counted_row_with_an_unread_one_is_held(voted):
+    game = voted()
+    game.vote("Ben", "Finn")
+    retype(game, "Vote", [*list(VOTES.values())[:-1], "Ben", "Ada"])
+    assert tally(game) == VOTES
+    assert "the others (1) must be sent again" in problems(game)
+    retype(game, "Vote", [*VOTES.values(), "Ben"])
+    assert (tally(game), game.column("Tallies", "Voters", Candidate="Ben")) == (VOTES, ["Finn"])
+
+
+@everywhere
+def test_a_duplicate_of_an_output_tab_and_a_tab_with_a_similar_header_are_kept(voted, backend):
+    game = voted(backend)
+    own = {
+        "Posts (2)": [*game.grid("Posts"), ["Day 2", "My story"]],
+        "Deaths": [["Phase", "Player"], ["Day 1", "Ben?"]],
+    }
+    for title, grid in own.items():
+        game.replace_grid(title, grid)
+    game.replace_grid("Posts", None)
+    resync(game)
+    assert {title: game.grid(title) for title in own} == own
+    assert game.grid("Posts") == own["Posts (2)"][:-1]
+
+
+def test_a_column_inserted_in_status_is_kept_and_named(voted):
+    game = voted()
+    status = game.grid("Status")
+    game.replace_grid("Status", [[row[0], "Mine", *row[1:]] for row in status])
+    Poller(game.game, 10).poll()
+    assert set(game.column("Status", "Mine")) == {"Mine"}
+    assert "a column between Item and Value" in game.column("Status", "Value", Item="Worker")[0]
 
 
 @everywhere

@@ -23,11 +23,15 @@ def sort_one_column(play):
     if not (title := _sealed_form_tab(play)):
         return False
     hosted = play.hosted
-    names = hosted.column(title, "Player")
+    names, has_duplicate = hosted.column(title, "Player"), play.rng.random() < 0.4
+    if has_duplicate:
+        hosted.replace_grid(f"{title} (2)", hosted.grid(title))
     for column in (sorted(names), names):
         for row, name in enumerate(column, 2):
             hosted.edit(title, row, "Player", name) if name else None
         hosted.worker().sync()
+    if has_duplicate:
+        hosted.replace_grid(f"{title} (2)", None)
     return True
 
 

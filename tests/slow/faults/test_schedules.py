@@ -76,5 +76,6 @@ def test_without_the_grace_a_row_misses_its_close(monkeypatch):
 
 
 def test_publishing_before_sealing_is_caught(monkeypatch):
-    monkeypatch.setattr(Publisher, "check", Publisher.publish)  # which comes before the host's write
+    # The check comes before the host's write.
+    monkeypatch.setattr(Publisher, "check", lambda self, loaded: self.publish(loaded.report))
     assert "public but not sealed" in str(first_failure())
