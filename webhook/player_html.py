@@ -109,7 +109,7 @@ def _rejections(report: GameReport, recent: Sequence[Message], verdict: Notice |
     for message in latest.values():
         if message.kind == "rejected" and message.at and (notice := verdict_of(message)) != verdict:
             row = f"Your {message.about} row of {in_words(message.at, report.zone)}"
-            yield notice._replace(text=f"{row} does not count. This was the reason at that time: {notice.text}")
+            yield notice._replace(text=f"{row} does not count. This was the reason at that time.\n{notice.text}")
 
 
 def _is_from_host(message: Message) -> bool:

@@ -179,7 +179,7 @@ def test_a_dropped_or_struck_row_is_explained(hosting):
     game.sync()
     game.command("void", value=game.column("Audit", "Id", Player="Cleo")[0])
     game.command("modkill", "Gus")
-    assert "Your last row no longer counts. The vote fell away when Gus was modkilled." in view(game, "Ada")
+    assert "The row that stood no longer counts. The vote fell away when Gus was modkilled." in view(game, "Ada")
     assert "The host has struck one of your Vote rows for Day 1." in view(game, "Cleo")
     game.vote("Ben", "Ada")
     game.sync()
@@ -213,7 +213,7 @@ def test_an_old_rejection_is_dated_and_ends_with_a_revival(hosting):
     game.command("kill", "Ada")
     game.vote("Ben", "Ada")
     game.sync()
-    assert "This was the reason at that time: Ada is dead" in view(game, "Ada")
+    assert "This was the reason at that time.\nAda is dead" in view(game, "Ada")
     game.command("revive", "Ada")
     assert "Ada is dead" not in view(game, "Ada")
 
