@@ -46,7 +46,8 @@ def main() -> int:
             if outcome.failure:
                 print(f"Seed {outcome.seed} ({outcome.backend}, {outcome.ruleset}): {outcome.failure!r}", flush=True)
             if len(outcomes) % 20 == 0:
-                print(f"{len(outcomes):,} done in {time.perf_counter() - started:.0f} s", file=sys.stderr)
+                seeds, seconds = [one.seed for one in outcomes if one.failure], time.perf_counter() - started
+                print(f"{len(outcomes):,} done in {seconds:.0f} s; failed so far: {seeds}", file=sys.stderr)
     report(outcomes)
     failed = sum(outcome.failure is not None for outcome in outcomes)
     print(f"{len(outcomes):,} schedules in {time.perf_counter() - started:.0f} s, and {failed:,} failed.")
