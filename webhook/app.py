@@ -19,6 +19,7 @@ from webhook.rate_limits import BODY_BYTES
 from webhook.registration import registration
 
 _ERROR_PAGE = Page("error.html")
+_FOR_PROGRAMS = ("/games", "/register", "/metrics", "/healthz")  # some HTTP libraries ask for HTML by default
 
 
 def create_app(games: Scheduler, community: Community | None = None, metrics_token: str = "") -> Flask:
@@ -46,7 +47,8 @@ def create_app(games: Scheduler, community: Community | None = None, metrics_tok
         if not isinstance(error, HTTPException):
             log.error("A request met a bug in modsheet (%s). Please report it.", where_raised(error))
             error = InternalServerError()
-        is_for_a_browser = request.accept_mimetypes.best_match(["application/json", "text/html"]) == "text/html"
+        wants_html = request.accept_mimetypes.best_match(["application/json", "text/html"]) == "text/html"
+        is_for_a_browser = wants_html and not request.path.startswith(_FOR_PROGRAMS)
         page = NO_PAGE if error.code == 404 else _ERROR_PAGE
         reply = page.render(code=error.code) if is_for_a_browser else jsonify(error=error.name)
         reply.status_code = error.code or 500

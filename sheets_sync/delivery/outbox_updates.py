@@ -129,19 +129,24 @@ def _lost_messages(
     known = {(row["Id"], row["To"].casefold()) for row in (table.lines if table else ()) if row["Id"]}
     if not known and _rows_written(snapshot):  # nothing tells the older messages from the new
         known = {message.recipient_key for message in messages}
+    open_ones = [one for one in messages if one.recipient_key not in outbox.reached and not one.stale]
+    unlisted = [one for one in open_ones if one.recipient_key not in outbox.listed]
+    lost = [one for one in unlisted if one.recipient_key in known or (one.channel == DISCORD and known)]
+
+    # A listed message may have lost the row that said `mailed`. But if few rows are gone, most were not sent.
     tried = {attempt.message.address_key for attempt in state.attempts} | outbox.failures.keys()
-
-    def may_have_been_sent(one: OutgoingMessage) -> bool:
-        if one.recipient_key in outbox.listed:  # the row that said `mailed` may be the one that is gone
-            has_a_sender = one.channel in state.channels or one.address_key in outbox.claims
-            return has_a_sender and outbox.awaits(one) and one.address_key not in tried
-        return one.recipient_key in known or (one.channel == DISCORD and bool(known))
-
+    waiting = [
+        one
+        for one in open_ones
+        if one.recipient_key in outbox.listed and outbox.awaits(one) and one.address_key not in tried
+        if one.channel in state.channels or one.address_key in outbox.claims
+    ]
+    if len(waiting) <= 2 * (_rows_written(snapshot) - len(outbox.rows)):
+        lost += waiting
     why = "Its row was deleted, so it may have been sent. Untick Sent to send it."
     return {
         one.recipient_key: {**_row(one, states.NOT_KNOWN), "Text": fit_to_cell(one.text), "Sent": True, "Why": why}
-        for one in messages
-        if one.recipient_key not in outbox.reached and not one.stale and may_have_been_sent(one)
+        for one in lost
     }
 
 

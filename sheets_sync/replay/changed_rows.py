@@ -45,8 +45,8 @@ def find_accidents(vanished: Sequence[Row], new: Sequence[Row]) -> Iterator[Acci
         cure = "Undo that, or delete those rows, which loses nothing."
         if unread and not only_moved:
             cure = (
-                f"Undo that. If you cannot, delete all of this tab's rows: those that had been counted stay so, and "
-                f"the others ({len(unread):,}) must be sent again."
+                "Undo that. If you cannot, delete every row below the header: those that had been counted stay so, "
+                f"and the others ({len(unread):,}) must be sent again."
             )
         effect = "They count as they were sealed." if only_moved else "Until then, no new row or command is played."
         text = (

@@ -238,6 +238,6 @@ def test_a_browser_never_gets_json_and_a_forums_tag_after_a_link_is_forgiven(hos
         assert {call("GET", link + tail).url for tail in ("/", "[/url]", "[/b][/url]")} == {link}
         lost = call("GET", f"{url}/p/", headers=browser)
         flood = [call("POST", link, data={}, headers=browser) for _ in range(31)][-1]
-        assert call("GET", f"{url}/p/").json() == {"error": "Not Found"}
+        assert call("GET", f"{url}/games/one/close", headers=browser).json() == {"error": "Method Not Allowed"}
     assert (lost.status_code, "ask your host" in lost.text) == (404, True)
     assert (flood.status_code, "Wait a minute" in flood.text) == (429, True)

@@ -28,6 +28,14 @@ def test_a_lost_outbox_sends_nothing_again_and_new_messages_still_go(started, in
     assert {"Outbox", "PMs"} & set(game.column("Problems", "Tab"))
 
 
+def test_one_deleted_row_of_outbox_does_not_hold_back_the_messages_that_wait(started, inbox):
+    game = started()
+    rows = game.grid("Outbox")
+    game.replace_grid("Outbox", rows[:-1])
+    run(game, inbox.environ)
+    assert len(inbox.mails) == len(rows) - 2 > 2
+
+
 def test_at_most_ten_mails_are_unrecorded_at_any_moment(started, inbox, monkeypatch):
     game = started()
     for number in range(35):
