@@ -46,9 +46,9 @@ def private_pages(links: Links, limiter: RateLimiter) -> Blueprint:
         if "/" in pasted:  # as in a forum's [/url]. The page's own addresses are relative, for the sake of proxies
             return redirect("../" * pasted.count("/") + holder.token)
         name, inbox = _synced(holder).loaded.report.names[_seat(holder)], holder.poller.game.inbox
-        if any(row.player == name for row in inbox.waiting()):
+        row = inbox.latest(name, form)  # first, so that a row which comes in meanwhile is never called saved
+        if any(one.player == name for one in inbox.waiting()):
             return _render(holder, _NOT_SAVED)
-        row = inbox.latest(name, form)
         verdict = _verdict(holder, row) if row else None
         is_rejected = verdict is not None and verdict.tone == "bad"
         return _render(holder, verdict, {"Form": form, **row.answers} if row and is_rejected else None)

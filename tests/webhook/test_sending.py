@@ -9,7 +9,7 @@ from sheets_sync.sync.close import Close
 from tests.support.hosting import NAMES, SEVEN, call, serving
 from tests.support.loopback import Fault
 from tests.webhook.page_games import path_of, with_pages
-from tests.webhook.test_page import words
+from tests.webhook.test_page import visitor, words
 
 
 def started(hosting, ruleset="classic", players=SEVEN, **options):
@@ -229,6 +229,20 @@ def test_s13_a_row_that_is_not_stored_shows_on_every_view_of_its_sender(hosting)
     game.game.inbox.receive("Ada", "Vote", {"Vote": "Ben"}, game.game.latest.loaded.report)
     pages = [words(game, name) for name in ("Ada", "Ben")]
     assert ["Not saved yet" in page for page in pages] == [True, False]
+
+
+def test_s13_a_row_that_comes_in_during_a_view_is_not_called_saved(hosting, monkeypatch):
+    game = started(hosting)
+    inbox, waiting = game.game.inbox, game.game.inbox.waiting
+
+    def then_a_row_comes():
+        rows = waiting()
+        inbox.receive("Ada", "Vote", {"Vote": "Ben"}, game.game.latest.loaded.report)
+        return rows
+
+    monkeypatch.setattr(inbox, "waiting", then_a_row_comes)
+    reply = visitor(game).get(path_of(game, "Ada") + "?sent=Vote")
+    assert (reply.status_code, "Your row is stored" in reply.text, len(waiting())) == (200, False, 1)
 
 
 def test_a_browser_never_gets_json_and_a_forums_tag_after_a_link_is_forgiven(hosting):
