@@ -1,7 +1,6 @@
 """How long it takes to install modsheet as the README says, start the live demo, and vote in a phone's browser."""
 
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -12,14 +11,14 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from benchmarks.measuring import verdict
-from tests.support.browser import NAMES, PHONE, QUIET
+from tests.support.browser import PHONE, QUIET, find_chromium
 
 ROOT = Path(__file__).parents[1]
 
 
 def vote(link):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=next(filter(None, map(shutil.which, NAMES))), args=QUIET)
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=QUIET)
         page = browser.new_context(**PHONE).new_page()
         page.goto(link)
         form = page.locator('[data-form="Vote"]')

@@ -96,11 +96,11 @@ def _why_refused(report: GameReport, seat: Seat, form: str, phase: str) -> str:
 
 def _verdict(holder: Holder, row: PageRow) -> Notice | None:
     """Answer a row that was just sent. Once the game has moved on, the page itself says what stands."""
+    if holder.poller.game.clock.now() - row.at > VERDICT_SHOWN:
+        return None
     seat, report = _seat(holder), _synced(holder).loaded.report
     own = (r for r in reversed(report.rulings) if r.player == seat and getattr(r.entry, "form", "") == row.form)
     ruling = next(own, None)
-    if holder.poller.game.clock.now() - row.at > VERDICT_SHOWN:
-        return None
     if ruling is None or ruling.entry.at < row.at:
         return _NOT_JUDGED
     messages = [one for one in of_kind(Message, report.seen_by(seat)) if one.to == seat]

@@ -60,6 +60,10 @@ class DeliveryState:
     attempts: Sequence[Attempt] = ()
     has_died: Callable[[str], bool] = lambda worker: False
 
+    @property
+    def tried(self) -> set[DeliveryKey]:
+        return {attempt.message.address_key for attempt in self.attempts}
+
     def would_claim(self, message: OutgoingMessage, outbox: Outbox, now: datetime) -> bool:
         """Return True if this worker should claim the message. A failed one needs no claim: any worker may retry it."""
         if message.channel not in self.channels or not outbox.awaits(message) or message.address_key in outbox.failures:
@@ -122,26 +126,27 @@ def _lost_messages(
     snapshot: Snapshot, messages: list[OutgoingMessage], outbox: Outbox, state: DeliveryState
 ) -> dict[DeliveryKey, OutboxRow]:
     """If `Outbox` has lost rows, list again what the last sync knew of, but ticked, so that nothing is sent twice."""
-    if outbox.rows and len(outbox.rows) >= _rows_written(snapshot):
+    written = _rows_written(snapshot)
+    if outbox.rows and len(outbox.rows) >= written:
         return {}
     title = find_tab(snapshot, f"Messages{SPARE_SUFFIX}") or "Messages"
     table = read_table(snapshot, title, ("Id", "To"), required=())
     known = {(row["Id"], row["To"].casefold()) for row in (table.lines if table else ()) if row["Id"]}
-    if not known and _rows_written(snapshot):  # nothing tells the older messages from the new
+    if not known and written:  # nothing tells the older messages from the new
         known = {message.recipient_key for message in messages}
     open_ones = [one for one in messages if one.recipient_key not in outbox.reached and not one.stale]
     unlisted = [one for one in open_ones if one.recipient_key not in outbox.listed]
     lost = [one for one in unlisted if one.recipient_key in known or (one.channel == DISCORD and known)]
 
     # A listed message may have lost the row that said `mailed`. But if few rows are gone, most were not sent.
-    tried = {attempt.message.address_key for attempt in state.attempts} | outbox.failures.keys()
+    tried = state.tried | outbox.failures.keys()
     waiting = [
         one
         for one in open_ones
         if one.recipient_key in outbox.listed and outbox.awaits(one) and one.address_key not in tried
         if one.channel in state.channels or one.address_key in outbox.claims
     ]
-    if len(waiting) <= 2 * (_rows_written(snapshot) - len(outbox.rows)):
+    if len(waiting) <= 2 * (written - len(outbox.rows)):
         lost += waiting
     why = "Its row was deleted, so it may have been sent. Untick Sent to send it."
     return {
@@ -164,7 +169,7 @@ def _outcome(attempt: Attempt) -> OutboxRow:
 def _listings(
     messages: list[OutgoingMessage], outbox: Outbox, state: DeliveryState, now: datetime
 ) -> Iterator[OutboxRow]:
-    tried = {attempt.message.address_key for attempt in state.attempts}
+    tried = state.tried
     for message in messages:
         if message.channel == DISCORD and DISCORD not in state.channels:
             continue

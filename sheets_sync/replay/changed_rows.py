@@ -33,28 +33,37 @@ def find_accidents(vanished: Sequence[Row], new: Sequence[Row]) -> Iterator[Acci
         was = [row for row in vanished if _form(row) == form and row.at in times]
         tabs = {row.source.tab for row in changed}
         unread = [row for row in new if row.source.tab in tabs and (_form(row), row.at) not in gone]
-        missing = _cells(was) - _cells(changed)
-        only_moved = _cells(was) == _cells(changed)
-        least = 2 if only_moved else 1 if missing and missing <= _cells(unread) else MANY
-        if min(len(was), len(changed)) < least:
-            continue
-        first, last = (end(row.source.row for row in changed) for end in (min, max))
-        what = f"{len(changed):,} rows that had been counted changed at once, from row {first} to row {last}."
-        if first == last:
-            what = f"Row {first} had been counted, and has changed, and a new row has what it had."
-        cure = "Undo that, or delete those rows, which loses nothing."
-        if unread and not only_moved:
-            cure = (
-                "Undo that. If you cannot, delete every row below the header: those that had been counted stay so, "
-                f"and the others ({len(unread):,}) must be sent again."
-            )
-        effect = "They count as they were sealed." if only_moved else "Until then, no new row or command is played."
-        text = (
-            f"{what} Perhaps one column was sorted alone. {cure} {effect} "
-            "To change a row on purpose, use void and submit in Host."
+        before, after = _cells(was), _cells(changed)
+        only_moved = before == after
+        if only_moved:
+            least = 2
+        elif (missing := before - after) and missing <= _cells(unread):
+            least = 1
+        else:
+            least = MANY
+        if min(len(was), len(changed)) >= least:
+            problem = _problem(changed, unread, only_moved=only_moved)
+            yield Accident({row.id for row in (*was, *changed)}, problem, not only_moved)
+
+
+def _problem(changed: Sequence[Row], unread: Sequence[Row], *, only_moved: bool) -> Problem:
+    numbers = sorted(row.source.row for row in changed)
+    first, last = numbers[0], numbers[-1]
+    what = f"{len(changed):,} rows that had been counted changed at once, from row {first} to row {last}."
+    if first == last:
+        what = f"Row {first} had been counted, and has changed, and a new row has what it had."
+    cure = "Undo that, or delete those rows, which loses nothing."
+    if unread and not only_moved:
+        cure = (
+            "Undo that. If you cannot, delete every row below the header: those that had been counted stay so, "
+            f"and the others ({len(unread):,}) must be sent again."
         )
-        problem = Problem("error", "rows-changed", RowRef(changed[0].source.tab), text)
-        yield Accident({row.id for row in (*was, *changed)}, problem, not only_moved)
+    effect = "They count as they were sealed." if only_moved else "Until then, no new row or command is played."
+    text = (
+        f"{what} Perhaps one column was sorted alone. {cure} {effect} "
+        "To change a row on purpose, use void and submit in Host."
+    )
+    return Problem("error", "rows-changed", RowRef(changed[0].source.tab), text)
 
 
 def _form(row: Row) -> str:

@@ -21,6 +21,7 @@ NO_PUBLIC_SHEET = Problem(
     RowRef("Game"),
     "Public sheet is empty, so nothing is published. Choose modsheet > Set up, or give the address of an empty Sheet.",
 )
+_IF_NEW = "If it is a new game, give it an empty public workbook, or delete the Status tab of that one."
 
 
 class Publisher:
@@ -50,13 +51,12 @@ class Publisher:
         elif shown and not own:
             reason = (
                 "it shows a game that has started, and this one has not. If an older copy of this workbook was "
-                "restored, or it has lost its Ledger, restore the newest copy. If it is a new game, give it an empty "
-                "public workbook, or delete the Status tab of that one."
+                f"restored, or it has lost its Ledger, restore the newest copy. {_IF_NEW}"
             )
         elif shown and shown != own:
             reason = (
                 "it shows another game, whose Seed hash differs. If this game has lost its Ledger, restore that. "
-                "If it is a new game, give it an empty public workbook, or delete the Status tab of that one."
+                f"{_IF_NEW}"
             )
         else:
             return check_against_public(loaded, items)

@@ -19,6 +19,10 @@ QUIET = (
 PHONE = {"viewport": {"width": 320, "height": 640}, "has_touch": True, "is_mobile": True}
 
 
+def find_chromium():
+    return next(filter(None, map(shutil.which, NAMES)), None)
+
+
 def missing(reason):
     """Skip for want of a program. In CI, which sets MODSHEET_TESTS_SKIP_NOTHING=1, that is a failure."""
     if os.environ.get("MODSHEET_TESTS_SKIP_NOTHING") == "1":
@@ -29,7 +33,7 @@ def missing(reason):
 # Not for the whole session: while Playwright runs it holds the thread's event loop, which other tests may want.
 @pytest.fixture(scope="module")
 def browser():
-    program = next(filter(None, map(shutil.which, NAMES)), None)
+    program = find_chromium()
     if program is None:
         missing(f"No Chromium is on PATH (looked for {', '.join(NAMES)}). Install it to run the browser tests.")
     from playwright.sync_api import sync_playwright

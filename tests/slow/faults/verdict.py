@@ -62,11 +62,7 @@ def _same_as_the_bots(report, bots):
 
     def course(one):
         rulings = [(_named(ruling.entry), ruling.phase, ruling.outcome) for ruling in one.rulings]
-        return [
-            *rulings,
-            *outcomes.deaths(one.seen_by("host"), one.names).rows,
-            [one.state, one.status("host")["Winner"]],
-        ]
+        return [*rulings, *outcomes.deaths(one.seen_by("host"), one.names).rows, [one.state, one.rules.game.winner]]
 
     _same("the course of the game", course(report), course(bots))
     assert report.state == "over"
