@@ -1,7 +1,7 @@
 """Work out a row's instant and its id. They go together, since the id of a sealed row tells which instant it had."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import cached_property
@@ -30,6 +30,7 @@ class Context:
     names: Sequence[str] = ()  # the roster's names and aliases
     known_tabs: Mapping[int, str] = field(default_factory=dict)  # the form that each Google tab id was recognised as
     former: tuple[tzinfo, datetime] | None = None  # the Sheet's zone before its last change, and when that was seen
+    page_ids: Container[str] = frozenset()  # the rows that stand in `Page responses`
 
 
 def row_id(form: str, at: datetime, player: str, answers: Answers, count: int = 0) -> str:
@@ -97,10 +98,16 @@ class RowIdentifier:
         return at, zones[0], warning
 
     def _with_seconds(self, index: int, player: str, answers: Answers) -> datetime | None:
-        """Excel drops the seconds when it saves a CSV file. The row is still the one that was sealed in that minute."""
+        """Excel drops the seconds when it saves a CSV file. The row is still the one that was sealed in that minute.
+
+        Excel leaves a time with an offset as it is, so a row from a page neither loses its seconds nor is taken here.
+        """
+        if self._moments[index].tzinfo:
+            return None
         for minute in dict.fromkeys(self._instants[index]):
             for at in self._unmatched_seals.get(minute, ()):
-                if self._ids(at, player, answers)[1] in self._context.sealed:
+                own = self._ids(at, player, answers)[1]
+                if own in self._context.sealed and own not in self._context.page_ids:
                     return at
         return None
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 import pandas as pd
@@ -33,7 +34,12 @@ def read_submissions(
 
     A response that stands in two tabs, or a post that was pasted twice, is kept once.
     """
-    frame = as_frame(row for tab in tabs for row in _parse_tab(tab, context, names, codes, problems))
+    pages = {n: list(_parse_tab(tab, context, names, codes, problems)) for n, tab in enumerate(tabs) if tab.is_page}
+    context = replace(context, page_ids={row[0] for rows in pages.values() for row in rows})
+    parsed = (
+        pages[n] if tab.is_page else _parse_tab(tab, context, names, codes, problems) for n, tab in enumerate(tabs)
+    )
+    frame = as_frame(row for rows in parsed for row in rows)
     linked = [tab.form.name for tab in tabs if not tab.is_page]
     if len(set(linked)) < len(linked):
         frame = without_edited_copies(frame, context.sealed, problems)

@@ -121,3 +121,13 @@ def test_sealed_rows_are_known_again_without_their_seconds():
     assert (again[:4], again[4].at) == (first, utc("2030-01-01 10:00"))
     beside = read(tab(("00:00", "Cy"), ("00:10", "Cy")), sealed=sealed).submissions
     assert [(row.at.second, row.id in sealed) for row in beside] == [(0, False), (10, True)]
+
+
+@pytest.mark.parametrize(("by_form", "by_page"), [("00", "02"), ("02", "00")])
+def test_a_row_on_the_full_minute_is_not_taken_for_its_sealed_twin_from_the_other_way_in(by_form, by_page):
+    form = {"Form Vote": [["Timestamp", "Player", "Vote"], [f"2030-01-01 10:00:{by_form}", "Al", "Bo"]]}
+    row = [f"2030-01-01 10:00:{by_page}+00:00", "Al", "Vote", "k1", "Bo"]
+    page = {"Page responses": [["Timestamp", "Player", "Form", "Key", "Vote"], row]}
+    sealed = seal(read(page if by_page == "02" else form).submissions)
+    rows = read(form | page, sealed=sealed).submissions
+    assert sorted((row.at.second, row.id in sealed) for row in rows) == [(0, False), (2, True)]
