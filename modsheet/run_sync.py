@@ -13,9 +13,10 @@ from sheets_sync.sync.game import GameSync, Synced
 from sheets_sync.sync.plan import SyncRequest
 from sheets_sync.sync.preview import preview_command
 from sheets_sync.views import host_tabs
+from sheets_sync.views.status import CHECK_ITEMS
 from sheets_sync.worker.sender import make_senders
 
-_ITEMS_NOT_PREVIEWED = ("Ledger hash", "Last change", "Worker", "If closed now", "Problems")
+_ITEMS_NOT_PREVIEWED = (*CHECK_ITEMS, "Last change", "Worker", "If closed now", "Problems")
 _PREVIEWED_TABS = ("Status", "Deaths", "Tallies", "Nominations", "Actions", "Messages", "Problems")
 
 

@@ -8,17 +8,24 @@ from datetime import datetime
 from typing import NamedTuple
 
 from engine.model.entries import SetupRow
+from engine.model.problems import GameError
 from sheets_sync.backends.workbook import Cell, Change, Edit, Snapshot
 from sheets_sync.cache import Cache
+from sheets_sync.delivery.outbox_hash import OutboxHash
 from sheets_sync.delivery.outgoing import DISCORD, RECEIPT_KINDS, DeliveryKey, OutgoingMessage
 from sheets_sync.reading.edits import with_columns
 from sheets_sync.reading.tab_names import find_tab
 from sheets_sync.reading.tables import Table, read_table, ticked
+from sheets_sync.views.status import OUTBOX_HASH_ITEM, status_items
 
 TAB = "Outbox"
 COLUMNS = ("Id", "Phase", "To", "Kind", "Text", "Sent", "Delivery", "Address", "Time", "Why", "By")
 TO_SEND, SENDING, MAILED, POSTED, FAILED = "to send", "sending", "mailed", "posted", "failed"
 WITHDRAWN, TOO_LATE, NOT_KNOWN = "withdrawn", "too late", "not known"
+_SCRAMBLED = (
+    "Cells have moved to other rows, as when one column is sorted alone, so a text may stand beside the wrong player. "
+    "Send nothing by hand, and undo the sort. If you cannot, delete this tab: its messages are then listed again."
+)
 
 
 class Claim(NamedTuple):
@@ -40,6 +47,7 @@ class Outbox:
         self.failures: dict[DeliveryKey, SetupRow] = {}
         self.claims: dict[DeliveryKey, Claim] = {}
         self.lists_posts = False
+        self.hash = OutboxHash()
         self.lost_at: datetime | None = None  # when rows were last listed again as `not known`
         self._receipts: list[tuple[datetime, str]] = []  # when each was mailed, and to which address
 
@@ -51,8 +59,10 @@ class Outbox:
         """Return a copy that also has the rows of `below`, which were added to the tab."""
         other = Outbox()
         vars(other).update({name: copy(value) for name, value in vars(self).items()})
-        for row in below.lines if below else ():
+        added = below.lines if below else ()
+        for row in added:
             other._read_row(row)
+        other.hash = self.hash.with_rows(row.cells for row in added)
         width = self.table.width if self.table else 0
         other.table = below and replace(below, lines=self.rows + below.lines, width=max(width, below.width))
         return other
@@ -110,7 +120,7 @@ def _time_of(row: SetupRow) -> datetime | None:
 
 
 def read_outbox(snapshot: Snapshot, cache: Cache | None = None) -> Outbox:
-    """Raise `GameError` if a required column is missing, since everything would then be sent again."""
+    """Raise `GameError` if a column is missing or was sorted alone, since everything would then be sent again."""
     title = find_tab(snapshot, TAB)
     grid = snapshot.tabs[title] if title else []
 
@@ -125,7 +135,10 @@ def read_outbox(snapshot: Snapshot, cache: Cache | None = None) -> Outbox:
             above = Outbox()
         return above.extended(read_table(shown, TAB, COLUMNS, required=("Id", "To", "Delivery", "Address")))
 
-    return cache.resume(TAB, grid, extend, list(snapshot.tabs)) if cache and title else extend(None, 0)
+    outbox = cache.resume(TAB, grid, extend, list(snapshot.tabs)) if cache and title else extend(None, 0)
+    if outbox.hash.is_scrambled(status_items(snapshot).get(OUTBOX_HASH_ITEM, "")):
+        raise GameError(_SCRAMBLED)
+    return outbox
 
 
 def tick_sent(snapshot: Snapshot, message_id: str, to: str) -> list[Change]:

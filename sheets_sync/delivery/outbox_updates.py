@@ -25,7 +25,7 @@ from sheets_sync.reading.tables import read_table
 from sheets_sync.replay.load import LoadedGame
 from sheets_sync.replay.timezones import timestamp
 from sheets_sync.views.formats import output_format
-from sheets_sync.views.status import OUTBOX_ITEM, status_items
+from sheets_sync.views.status import OUTBOX_HASH_ITEM, OUTBOX_ITEM, status_items
 from sheets_sync.views.tab import fit_to_cell
 
 CLAIM_LASTS = timedelta(minutes=10)
@@ -91,7 +91,8 @@ def with_outbox(
         outbox = read_outbox(snapshot, loaded.cache)
     except GameError as why:  # the game continues without an Outbox
         stopped = Problem("error", "delivery-stopped", RowRef(TAB), f"Nothing is sent. {why}")
-        return [], replace(loaded, problems=[*others, stopped], outbox_rows=_rows_written(snapshot))
+        count, recorded = _rows_written(snapshot), status_items(snapshot).get(OUTBOX_HASH_ITEM, "")
+        return [], replace(loaded, problems=[*others, stopped], outbox_rows=count, outbox_hash=recorded)
 
     zone = loaded.report.zone
     attempts = [attempt for attempt in state.attempts if not attempt.is_in(outbox)]
@@ -114,7 +115,8 @@ def with_outbox(
     if lost_at and all(closed.at <= lost_at for closed in loaded.report.closes):  # it stays until the next close
         problems.append(Problem("warning", "outbox-lost", RowRef(TAB), _LOST))
     count = max(len(outbox.rows) + len(rows), _rows_written(snapshot) if loaded.ledger_mismatch else 0)
-    return _append_rows(outbox, rows), replace(loaded, problems=list(dict.fromkeys(problems)), outbox_rows=count)
+    loaded = replace(loaded, outbox_rows=count, outbox_hash=str(outbox.hash.with_rows(rows)))
+    return _append_rows(outbox, rows), replace(loaded, problems=list(dict.fromkeys(problems)))
 
 
 def _rows_written(snapshot: Snapshot) -> int:

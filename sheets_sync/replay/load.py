@@ -69,6 +69,7 @@ class LoadedGame:
     hold: str = ""  # a message if nothing new is played until the host has acted
     wants_second_tick: bool = False  # the close box was ticked for a phase that had only just opened
     outbox_rows: int = 0
+    outbox_hash: str = ""
     host_link: str = ""
     cache: Cache = field(default_factory=Cache, compare=False, repr=False)
 

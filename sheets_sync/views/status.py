@@ -23,6 +23,8 @@ COLUMNS = ("Item", "Value")
 WORKER_ITEM = "Worker"
 HOST_PAGE_ITEM = "Host page"
 OUTBOX_ITEM = "Outbox rows"
+OUTBOX_HASH_ITEM = "Outbox hash"
+CHECK_ITEMS = (OUTBOX_ITEM, OUTBOX_HASH_ITEM, HASH_ITEM)  # by these a sync notices damage
 BEHIND_SECONDS = 300
 _LAST_ITEMS = (PUBLIC_CHANGE, "Seed hash", "Seed")
 _CLOSE_ITEM = "Tick to close "
@@ -41,7 +43,7 @@ def host_status(loaded: LoadedGame, problems: Sequence[Problem]) -> OutputTab:
 def game_items(status: OutputTab) -> dict[str, str]:
     """Pick the filled items that tell of the game, and that the host's page does not show in another way."""
     others = {"Phase", "State", "Alive", "Winner", "Timeline", "Time zone", "Next step", "Problems", "Last contact"}
-    others |= {*_LAST_ITEMS, WORKER_ITEM, OUTBOX_ITEM, HASH_ITEM, HOST_PAGE_ITEM, _PENDING_ITEM, SECOND_TICK_ITEM}
+    others |= {*_LAST_ITEMS, *CHECK_ITEMS, WORKER_ITEM, HOST_PAGE_ITEM, _PENDING_ITEM, SECOND_TICK_ITEM}
     return {item: value for item, value in status.texts() if value and item not in others and _CLOSE_ITEM not in item}
 
 
@@ -122,6 +124,7 @@ def _host_items(loaded: LoadedGame, problems: Sequence[Problem]) -> Iterator[tup
     yield WORKER_ITEM, _worker_status(loaded)
     yield from ((name, value) for name, value in public.items() if name in _LAST_ITEMS)
     yield OUTBOX_ITEM, loaded.outbox_rows
+    yield OUTBOX_HASH_ITEM, loaded.outbox_hash
     yield HASH_ITEM, loaded.chain.head
 
 

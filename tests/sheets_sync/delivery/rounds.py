@@ -40,6 +40,19 @@ def outbox_problems(hosted):
     return hosted.column("Problems", "Problem", Tab="Outbox")
 
 
+def sort_outbox(game, column=None):
+    """Sort whole rows by their Id, or one column alone."""
+    header, *rows = game.grid("Outbox")
+    rows = [[*row, *[""] * (len(header) - len(row))] for row in rows]
+    if column is None:
+        rows.sort(key=lambda row: row[0])
+    else:
+        place = header.index(column)
+        for row, cell in zip(rows, sorted(row[place] for row in rows), strict=True):
+            row[place] = cell
+    game.replace_grid("Outbox", [header, *rows])
+
+
 def until(condition):
     deadline = time.monotonic() + 60
     while not condition():

@@ -5,7 +5,7 @@ import pytest
 from sheets_sync.delivery.mail import Mail
 from sheets_sync.delivery.settings import mail_settings
 from sheets_sync.views.markup import BBCODE, MARKDOWN
-from tests.sheets_sync.delivery.rounds import outbox_problems, run, type_command, worker
+from tests.sheets_sync.delivery.rounds import outbox_problems, run, sort_outbox, type_command, worker
 from tests.support.hosting import BACKENDS
 
 
@@ -26,6 +26,42 @@ def test_a_lost_outbox_sends_nothing_again_and_new_messages_still_go(started, in
     run(game, inbox.environ)
     assert len(set(inbox.ids())) == len(inbox.mails) == sent + 1
     assert {"Outbox", "PMs"} & set(game.column("Problems", "Tab"))
+
+
+@pytest.mark.parametrize(
+    ("backend", "column"),
+    [*((backend, "To") for backend in BACKENDS), *(("csv", name) for name in ("Id", "Text", "Delivery", "Address"))],
+)
+@pytest.mark.parametrize("cure", ["undo", "delete the tab"])
+def test_a_column_of_outbox_that_is_sorted_alone_stops_the_mail(started, inbox, backend, column, cure):
+    game = started(backend)
+    with worker(game, inbox.environ) as poll:
+        poll()
+        rows, sent = game.grid("Outbox"), len(inbox.mails)
+        sort_outbox(game, column)
+        type_command(game, "tell", "Ben", "Hello")
+        poll()
+        assert not poll().wrote
+        assert len(inbox.mails) == sent
+        assert "undo the sort" in outbox_problems(game)[0]
+        game.replace_grid("Outbox", rows if cure == "undo" else None)
+        poll()
+    assert len(set(inbox.ids())) == len(inbox.mails) == sent + (cure == "undo")
+    assert "Hello" in " ".join(game.column("Outbox", "Text", To="Ben"))
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_whole_rows_of_outbox_may_be_sorted_whatever_their_text(started, inbox, backend):
+    game = started(backend)
+    for text in ("=1+1", "'007", " two\r\nlines\t", "Zoë \u200b😀 _x000D_"):
+        type_command(game, "tell", "Ben", text)
+    run(game, inbox.environ)
+    sent = len(inbox.mails)
+    assert not run(game, inbox.environ).wrote
+    sort_outbox(game)
+    type_command(game, "tell", "Ben", "Hello")
+    run(game, inbox.environ)
+    assert (len(inbox.mails), outbox_problems(game)) == (sent + 1, [])
 
 
 def test_one_deleted_row_of_outbox_does_not_hold_back_the_messages_that_wait(started, inbox):
