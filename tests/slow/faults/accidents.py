@@ -1,11 +1,21 @@
 """A host's slips, on any backend. Each is made, seen by a sync, and then undone. It says whether it could happen."""
 
+from collections import Counter
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 import pytest
 
 from engine.model.problems import GameError
+from sheets_sync.delivery.mail import Mail
+from sheets_sync.delivery.outbox import read_outbox
+from sheets_sync.delivery.outgoing import MAIL, RECEIPT_KINDS
+from sheets_sync.delivery.settings import mail_settings
+from sheets_sync.worker.sender import Sender
+from tests.sheets_sync.delivery.rounds import outbox_problems, sort_outbox
+from tests.sheets_sync.delivery.servers import mail_server
+from tests.slow.faults.workers import Killed, Mortal
 
 
 def _sealed_form_tab(play):
@@ -68,6 +78,58 @@ def delete_outbox(play):
     return True
 
 
+def sort_a_column_of_outbox(play):
+    hosted = play.hosted
+    hosted.worker().sync()
+    rows, pairs = hosted.grid("Outbox"), _recipients(hosted)
+    sort_outbox(hosted, play.rng.choice(("Id", "To")))
+    if is_scrambled := _recipients(hosted) != pairs:
+        hosted.worker().sync()
+        assert "undo the sort" in "".join(outbox_problems(hosted)), "a scrambled Outbox was not noticed"
+    hosted.replace_grid("Outbox", rows)
+    return is_scrambled
+
+
+def _recipients(hosted):
+    return Counter((row["Id"], row["To"], row["Text"]) for row in hosted.tab("Outbox"))
+
+
+class _MailUntilKilled(Mail):
+    def __init__(self, settings, worker, mails):
+        super().__init__(settings)
+        self._worker, self._left = worker, mails
+
+    def send(self, *message):
+        super().send(*message)
+        self._left -= 1
+        if not self._left:
+            self._worker.doomed = True
+            raise Killed
+
+
+def kill_in_mid_delivery(play):
+    """The players get addresses, so all that is waiting for them goes to a real mail server."""
+    hosted = play.hosted
+    hosted.worker().sync()
+    rows = range(2, len(hosted.grid("Players")) + 1)
+    for row in rows:
+        hosted.edit("Players", row, "Email", f"player{row}@example.org")
+    killed, heir = Mortal(hosted, lambda: None), Mortal(hosted, lambda: None)
+    with mail_server() as inbox:
+        settings = mail_settings(inbox.environ)
+        mails = {killed: _MailUntilKilled(settings, killed, play.rng.randint(1, 25)), heir: Mail(settings)}
+        for worker, mail in mails.items():
+            with suppress(Killed), Sender(worker.game, {MAIL: mail}) as sender:
+                worker.game.sync()
+                sender.deliver()
+    assert len(inbox.mails) - len(set(inbox.ids())) <= 10, "more than ten mails were repeated"
+    unsent = read_outbox(hosted.worker().read()).unsent.values()
+    assert not [row for row in unsent if row["Kind"] not in RECEIPT_KINDS], "a message was never mailed"
+    for row in rows:
+        hosted.edit("Players", row, "Email", "")
+    return killed.doomed
+
+
 def restore_an_older_copy(play):
     hosted = play.hosted
     hosted.worker().sync()
@@ -104,5 +166,7 @@ ACCIDENTS = {
     "duplicate tab edited": edit_a_duplicate,
     "tab's name taken": take_a_tabs_name,
     "Outbox deleted": delete_outbox,
+    "column of Outbox sorted": sort_a_column_of_outbox,
+    "killed in mid-delivery": kill_in_mid_delivery,
     "older copy restored": restore_an_older_copy,
 }

@@ -33,7 +33,8 @@ from tests.support.loopback import Google
 
 TROUBLES = {"google": OnSheet, "csv": OnDisk, "xlsx": InXlsx}
 EVERY_WRITE = "killed at every write"
-KINDS = tuple(dict.fromkeys([*OnSheet.KINDS, EVERY_WRITE, *InXlsx.KINDS]))
+FLOOD = "a player floods a form"
+KINDS = tuple(dict.fromkeys([*OnSheet.KINDS, FLOOD, EVERY_WRITE, *InXlsx.KINDS]))
 
 
 @dataclass
@@ -53,9 +54,10 @@ def run(seed, *, backend=None, ruleset=None, kinds=None):
     backend = backend or ("xlsx" if seed % 49 == 48 else "csv" if seed % 7 == 3 else "google")
     outcome = Outcome(seed, backend, ruleset or RULESET_NAMES[seed % len(RULESET_NAMES)])
     share = rng.choice((0.2, 0.4, 0.8)) if backend == "google" else 0.7
-    chosen = [kind for kind in TROUBLES[backend].KINDS if rng.random() < share]
+    chosen = [kind for kind in (*TROUBLES[backend].KINDS, FLOOD) if rng.random() < share]
     chosen += [EVERY_WRITE] if rng.random() < 0.08 else []
-    script = Script(outcome.ruleset, rng, desk_share=0.2 if backend == "xlsx" else 0.5)
+    kinds = chosen if kinds is None else kinds
+    script = Script(outcome.ruleset, rng, desk_share=0.2 if backend == "xlsx" else 0.5, floods=FLOOD in kinds)
     with ExitStack() as stack:
         place = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         place = stack.enter_context(Google(place)) if backend == "google" else place
@@ -65,7 +67,7 @@ def run(seed, *, backend=None, ruleset=None, kinds=None):
         stack.callback(random.setstate, random.getstate())
         random.seed(seed)  # the retries' jitter
         hosted = Hosted(backend, place, outcome.ruleset, script.roster, script.settings)
-        play = Play(hosted, script, rng, partial(TROUBLES[backend], kinds=chosen if kinds is None else kinds))
+        play = Play(hosted, script, rng, partial(TROUBLES[backend], kinds=kinds))
         try:
             with play.troubles.installed():
                 play.run()
@@ -74,6 +76,7 @@ def run(seed, *, backend=None, ruleset=None, kinds=None):
             outcome.failure = failure
         except pytest.fail.Exception as failure:  # which is no `Exception`, and cannot be sent to another process
             outcome.failure = AssertionError(str(failure))
+    play.fired[FLOOD] += script.flooded
     play.ways.update({"no typed codes": not script.typed_codes, "no typed Seed": not script.typed_seed})
     outcome.fired, outcome.ways, outcome.public_writes = +play.fired, +play.ways, play.witness.checks
     return outcome

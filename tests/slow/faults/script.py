@@ -14,6 +14,7 @@ from tests.slow.faults.edits import GRACE
 MESS = ErrorRates(blunders=0.15, meddling=0.35)
 PLAYERS = {"time-travel": (4, 4, 5), "main-game": (4, 5, 6)}
 NEWCOMERS = [SetupRow(RowRef("Players"), {"Player": f"Newcomer {n}", "Code": f"New{n}"}) for n in range(300)]
+FLOOD_ROWS = 40
 GAPS = (1, 1, 2, 3, 8, 60, 400)  # seconds. Most are shorter than the grace, so that rows overtake each other
 
 
@@ -26,7 +27,7 @@ class Step:
 
 
 class Script:
-    def __init__(self, ruleset, rng, desk_share):
+    def __init__(self, ruleset, rng, desk_share, floods):
         """`desk_share` of the commands get their time from the worker, and the rest are typed with one."""
         self.rules, self._rng, self._desk_share = find_ruleset(ruleset), Random(rng.random()), desk_share
         self.auto = rng.random() < 0.3
@@ -36,6 +37,7 @@ class Script:
         players = rng.choice(PLAYERS.get(ruleset, (5, 6, 7)))
         self.setup = bot_setup(self.rules, players, self._rng, {k: v for k, v in self.settings.items() if v})
         self.start_way = rng.choice(("typed row", "Go row", "ask"))
+        self._floods, self.flooded = floods, False  # whether a bot may send one move many times, and whether one did
         self.game = self.played = None  # as the bots played it, with no workbook
 
     @property
@@ -50,7 +52,7 @@ class Script:
 
     def steps(self, seed):
         """All that follows the start. Bots see the draws, so a game with no typed Seed is written after its start."""
-        table, steps = _Table(self.config(seed), self._rng, self.auto), []
+        table, steps = _Table(self.config(seed), self._rng, self.auto, self._floods), []
         moves = table.play()
         before, turn, locks_itself = next(moves), table.game.phase_clock, False
         for entry in moves:
@@ -65,7 +67,7 @@ class Script:
             steps.append(Step(entry, way, max(gap, GRACE) if retires_a_code else gap, ran_out))
             before, turn = entry, table.game.phase_clock
             locks_itself = turn.triggered is not None
-        self.game, self.played = table.game, table.rules
+        self.game, self.played, self.flooded = table.game, table.rules, table.flooded
         return steps
 
     def _way(self, entry, game, by_itself):
@@ -81,9 +83,9 @@ class Script:
 
 
 class _Table(BotGame):
-    def __init__(self, config, rng, auto):
+    def __init__(self, config, rng, auto, floods):
         super().__init__(config, rng, MESS)
-        self._auto = auto
+        self._auto, self._floods, self.flooded = auto, floods, False
 
     def _meddle(self):
         """With Auto close, whether a host gets in between lock and close is a race that either may fairly win."""
@@ -92,7 +94,10 @@ class _Table(BotGame):
 
     def _blunder(self, move):
         """So is whether a hammer that is sent twice comes again before or after the close."""
-        for row in super()._blunder(move):
+        rows = super()._blunder(move)
+        if self._floods and not self.flooded and self._chance(0.3):
+            self.flooded, rows = True, (self._send(move) for _ in range(FLOOD_ROWS))
+        for row in rows:
             yield row
             if self._auto and self.game.phase_clock.triggered:
                 return

@@ -11,9 +11,9 @@ from sheets_sync.sync.publish import Publisher
 from tests.slow.faults.accidents import ACCIDENTS
 from tests.slow.faults.on_disk import OnDisk
 from tests.slow.faults.on_sheet import OnSheet
-from tests.slow.faults.schedule import EVERY_WRITE, KINDS, run
+from tests.slow.faults.schedule import EVERY_WRITE, FLOOD, KINDS, run
 
-ACCIDENTS_ONLY = tuple(ACCIDENTS)
+ACCIDENTS_ONLY = (*ACCIDENTS, FLOOD)
 SCHEDULES = [
     *(("google", seed, OnSheet.KINDS) for seed in (0, 2, 4, 6, 11, 15, 25, 49)),
     *(("google", seed, (EVERY_WRITE, "row delayed")) for seed in (8, 47)),
@@ -58,7 +58,7 @@ def test_every_fault_fired_and_every_way_was_used():
 
 
 def first_failure(*kinds, saying=""):
-    failures = (run(seed, backend="google", kinds=kinds).failure for seed in (4, 0, 8, 11, 15, 2))
+    failures = (run(seed, backend="google", kinds=kinds).failure for seed in range(40))
     return next((failure for failure in failures if failure and saying in str(failure)), None)
 
 

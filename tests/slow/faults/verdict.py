@@ -11,6 +11,8 @@ from engine.core.report import replay_and_report, report_on
 from engine.model.entries import Command
 from modsheet.commands import verify
 from sheets_sync.cache import Cache
+from sheets_sync.delivery.outbox import read_outbox
+from sheets_sync.delivery.outgoing import RECEIPT_KINDS
 from sheets_sync.sync.publish import REREAD_HOURS
 from sheets_sync.views import messages, outcomes, public_tabs
 from tests.slow.faults.witness import texts
@@ -38,6 +40,7 @@ def judge(play):
     told = set(CODE.findall(" ".join(str(row[-1]) for row in tabs["Messages"])))
     assert told == set(hosted.column("Players", "Code")), "players were told other codes than Players has"
     game = hosted.worker()
+    _one_receipt_for_a_form(hosted.tab("Messages"), read_outbox(game.read()))
     assert not game.sync().wrote, "a last sync wrote"
     assert (hosted.grids(), hosted.grids(public=True)) == (tabs, public), "a last sync wrote"
     with patch.object(verify, "open_game", lambda *_: game):  # for the simulated clock
@@ -55,6 +58,13 @@ def _nothing_lost_or_doubled(play, undisturbed):
     past_lock = {ruling.entry.id for ruling in undisturbed.rulings if ruling.code == "late-row"}
     late = [_named(e) for e in play.witness.sealed.entries if getattr(e, "late", False) and e.id not in past_lock]
     assert not late, f"rows missed their close: {late}"
+
+
+def _one_receipt_for_a_form(listed, outbox):
+    unsent = {message_id for message_id, _ in outbox.unsent}
+    receipts = [row for row in listed if row["Id"] in unsent and row["Kind"] in RECEIPT_KINDS]
+    counts = Counter((row["To"], row["Phase"], row["About"]) for row in receipts)
+    assert max(counts.values(), default=0) <= 1, f"superseded receipts would be sent: {counts.most_common(1)}"
 
 
 def _same_as_the_bots(report, bots):
