@@ -8,11 +8,10 @@ from engine.model.events import Audience, StatusItem
 from engine.model.forms import Question
 from engine.model.problems import listed
 from engine.model.seats import Choice, Seat
-from engine.night.resolver import BUS
 from engine.roles.role_message import describe_ability, shots_left
 from engine.rulesets.time_travel import phases
 from engine.rulesets.time_travel.machines import TRIP
-from engine.rulesets.time_travel.orders import destinations, is_recharging, teammates
+from engine.rulesets.time_travel.orders import destinations, is_recharging, may_name_self, teammates
 from engine.rulesets.time_travel.roles import KILL, NO_ACTION, held
 from engine.rulesets.time_travel.state import TimeTravelState
 from engine.rulesets.time_travel.stored_phases import is_night, step_name
@@ -39,23 +38,18 @@ def night_offers(game: GameState, state: TimeTravelState, seat: Seat) -> list[Of
     }
     others = {other: note for other, note in everybody.items() if other != seat}
 
-    def targets(may_name_self: dict[str, bool]) -> dict[Choice, str]:
-        """Offer the players for a question, given each ability that asks it."""
-        if not any(may_name_self.values()):
-            return others if may_name_self else {}
-        barred = listed(name for name, may in may_name_self.items() if not may)
-        return everybody | ({seat: f"Not for {barred}."} if barred else {})
+    def targets(*, second: bool) -> dict[Choice, str]:
+        aimed = {name: own for name, own in offered.items() if own.ability.targets >= (2 if second else 1)}
+        barred = [name for name, own in aimed.items() if not may_name_self(own, as_second=second)]
+        if len(barred) == len(aimed):
+            return others if aimed else {}
+        return everybody | ({seat: f"Not for {listed(barred)}."} if barred else {})
 
-    aimed = {name: own for name, own in offered.items() if own.ability.targets}
-    firsts = {name: "self-target" in own.tags for name, own in aimed.items()}
-    seconds = {
-        name: firsts[name] or own.ability.kind is not BUS for name, own in aimed.items() if own.ability.targets == 2
-    }
     mates: dict[Choice, str] = {other: note for other, note in others.items() if other in teammates(players, seat)}
     return [
         Offer(action, actions and actions | {NO_ACTION: "Do nothing."}, "What you do."),
-        Offer(target, targets(firsts), "Whom it is aimed at."),
-        Offer(second, targets(seconds)),
+        Offer(target, targets(second=False), "Whom it is aimed at."),
+        Offer(second, targets(second=True)),
         *(
             [Offer(text, {}, "The message, or the role.")]
             if any("takes text" in o.tags for o in offered.values())

@@ -65,7 +65,8 @@ def submit_night_order(game: GameState, state: TimeTravelState, row: AcceptedRow
     count = own.ability.targets if own else 0
     target = game.names.player(row["Target"], "Target") if count else None
     second = game.names.player(row["Second target"], "Second target") if count == 2 else None
-    if own and "self-target" not in own.tags and row.player in (target, second if own.ability.kind is BUS else None):
+    aimed = ((target, False), (second, True))
+    if own and any(seat == row.player and not may_name_self(own, as_second=is_second) for seat, is_second in aimed):
         raise Rejected("self-target", "Target cannot be yourself. Name another player.")
     if own and own.ability.kind is BUS and target == second:
         raise Rejected("same-targets", "A bus needs two different players. Change Second target.")
@@ -85,6 +86,11 @@ def submit_night_order(game: GameState, state: TimeTravelState, row: AcceptedRow
     if backup and not order.sent_alive:  # a short range gets no warning: a teammate's machine is their secret (C10)
         row.ruling.warn("no-backup", f"{_why_no_backup(state, order)}.")
     return game.standing(NIGHT_ORDER).put(row, order, receipt)
+
+
+def may_name_self(own: RoleAbility, *, as_second: bool) -> bool:
+    """Only a bus acts on its Second target, so any other ability may have its performer there."""
+    return "self-target" in own.tags or (as_second and own.ability.kind is not BUS)
 
 
 def teammates(players: Players, seat: Seat) -> list[Seat]:
