@@ -90,7 +90,8 @@ def test_h7_the_machinery_is_hidden_and_status_has_the_game_first(hosting):
     assert {tab.title for tab in load_workbook(game.address) if tab.sheet_state == "hidden"} >= {"Ledger", "Messages"}
     assert {"Ledger", "Messages", "Form questions"} & set(on_google.sheet.titles()) == set()
     items = list(game.status())
-    assert (items[0], items[-5:-3]) == ("Phase", ["Worker", "Seed hash"])
+    last = ["Worker", "Seed hash", "Last public change", "Outbox rows", "Outbox hash", "Ledger hash"]
+    assert (items[0], items[-len(last) :]) == ("Phase", last)
 
 
 @everywhere
