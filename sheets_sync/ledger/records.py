@@ -46,6 +46,7 @@ class Sealed:
     entries: list[Entry] = field(default_factory=list)
     rows: dict[str, Submission | Command] = field(default_factory=dict)  # the entries that are rows, by id
     times: dict[str, datetime] = field(default_factory=dict)  # and their times
+    commands: list[Command] = field(default_factory=list)  # the entries that are commands
     tabs: dict[str, tuple[SetupRow, ...]] = field(default_factory=dict)  # each set-up tab as last sealed
     rosters: list[tuple[SetupRow, ...]] = field(default_factory=list)
     start: Start | None = None
@@ -169,6 +170,7 @@ def _apply_record(sealed: Sealed, kind: str, fields: dict[str, Any]) -> None:
             entry = sealed.rows[fields["id"]] = _submission(fields) if kind == "row" else _command(fields)
             sealed.times[entry.id] = entry.at
             sealed.entries.append(entry)
+            sealed.commands += [entry] if isinstance(entry, Command) else []
         case "tab":
             lines = tuple(SetupRow(RowRef(fields["title"], row), cells) for row, cells in fields.get("rows", ()))
             sealed.tabs[fields["name"]] = lines

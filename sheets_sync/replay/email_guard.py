@@ -23,7 +23,7 @@ def hold_shifted_emails(report: GameReport, sealed: Sealed, problems: list[Probl
     owners = _first_owners(report, dropwhile(sealed.start.setup["Players"].__ne__, sealed.rosters))
     shifted = {seat: own for seat, own in report.keys.items() if seat not in owners.get(normalize(own.email), [seat])}
     # A `replace` or a `recode` confirms the address, unless other seats show that the whole column has moved.
-    if shifted.keys() <= {ruling.player for ruling in report.rulings if ruling.retires}:
+    if not shifted or shifted.keys() <= {ruling.player for ruling in report.rulings if ruling.retires}:
         return report
     for seat, own in shifted.items():
         text = (

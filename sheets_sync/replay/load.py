@@ -81,7 +81,7 @@ class LoadedGame:
     @property
     def commands(self) -> list[Command]:
         """The commands in `Host`, and those in the Ledger, whose rows may have been deleted."""
-        return [*self.rows.commands, *(entry for entry in self.sealed.entries if isinstance(entry, Command))]
+        return [*self.rows.commands, *self.sealed.commands]
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,7 +28,7 @@ def undo_shifted_cells(snapshot: Snapshot, loaded: LoadedGame) -> list[Change]:
 def _restore_timestamps(loaded: LoadedGame, pending: Mapping[str, str]) -> Iterator[Edit]:
     """Fix timestamps where a sealed or `pending` command's row has none, and an unknown row has its timestamp."""
     table, rows = loaded.rows.host, loaded.rows
-    sealed = {entry.id: entry for entry in loaded.sealed.entries if isinstance(entry, Command)}
+    sealed = {command.id: command for command in loaded.sealed.commands}
     present = {row.id for row in rows.commands}
     gone = [command for command in sealed.values() if command.id not in present]
     missed = {at for command_id, at in pending.items() if command_id not in present}

@@ -1,14 +1,18 @@
 """Build and read `Status`. It shows the state of the game, and gives the host a box that closes the phase."""
 
 from collections.abc import Iterator, Sequence
+from datetime import tzinfo
+from functools import partial
 from itertools import islice
 
 from engine.core.report import PUBLIC_CHANGE, GameReport
+from engine.model.audit import Ruling
 from engine.model.entries import Command, Submission
 from engine.model.events import Event, StatusItem, of_kind
 from engine.model.forms import CONTACT
 from engine.model.problems import Problem, quote
 from sheets_sync.backends.workbook import Change, Edit, Rewrite, Snapshot, Written
+from sheets_sync.cache import Cache
 from sheets_sync.ledger.chain import HASH_ITEM
 from sheets_sync.ledger.records import longest_wait
 from sheets_sync.reading.cells import cell_text
@@ -113,7 +117,7 @@ def _host_items(loaded: LoadedGame, problems: Sequence[Problem]) -> Iterator[tup
     if report.state == "not started":
         yield "Next step", "Fill in Players. Then choose start in the Host tab, and tick Go."
     yield "Problems", f"{tally}: see the Problems tab." if (tally := count_levels(problems)) else "None."
-    yield from _latest(report)
+    yield from _latest(report, loaded.cache)
     if loaded.pending_close:
         yield (
             _PENDING_ITEM,
@@ -128,12 +132,16 @@ def _host_items(loaded: LoadedGame, problems: Sequence[Problem]) -> Iterator[tup
     yield HASH_ITEM, loaded.chain.head
 
 
-def _latest(report: GameReport) -> Iterator[tuple[str, str]]:
-    for ruling in reversed(report.rulings):
-        if isinstance(row := ruling.entry, Submission) and row.form == CONTACT.name and ruling.outcome == "counted":
-            words = quote(row.answers["Message"])
-            yield "Last contact", f"{local_time(row.at, report.zone)}, {ruling.player}: {words}"
-            break
+def _contact(ruling: Ruling, zone: tzinfo) -> str:
+    if isinstance(row := ruling.entry, Submission) and row.form == CONTACT.name and ruling.outcome == "counted":
+        return f"{local_time(row.at, zone)}, {ruling.player}: {quote(row.answers['Message'])}"
+    return ""
+
+
+def _latest(report: GameReport, cache: Cache) -> Iterator[tuple[str, str]]:
+    contacts = cache.each("contacts", report.rulings, partial(_contact, zone=report.zone), report.zone)
+    if contact := next(filter(None, reversed(contacts)), ""):
+        yield "Last contact", contact
     change = ""
     identified = (ruling for ruling in reversed(report.rulings) if ruling.player or isinstance(ruling.entry, Command))
     for ruling in islice(identified, 1):

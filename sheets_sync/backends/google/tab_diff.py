@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from sheets_sync.backends.formats import TabFormat
 from sheets_sync.backends.google import cells, formats
 from sheets_sync.backends.google.metadata import Json, TabInfo
 from sheets_sync.backends.grids import edited, same_grid, with_notes
 from sheets_sync.backends.workbook import Cell, Grid, trim
+from sheets_sync.cache import replaced_places
 
 SPARE_ROWS = 200  # added when fewer than `LEAST_SPARE_ROWS` are left, so that a host always has room to type
 LEAST_SPARE_ROWS = 20
@@ -63,7 +65,8 @@ class TabDiff:
         ]
 
     def _extent(self) -> tuple[int, int]:
-        corners = [(len(self.grid), max(map(len, self.grid), default=1))]
+        written = chain(replaced_places(self._before, self.grid), range(len(self._before), len(self.grid)))
+        corners = [(len(self.grid), max((len(self.grid[row]) for row in written), default=1))]
         if self.new and self._format:
             corners += [(1, len(self._format.columns)), *((1, mark.column) for mark in self._format.marks)]
             corners += [(row, column) for row, column, _ in self._format.cell_dropdowns]
