@@ -13,10 +13,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 from benchmarks import release
 from benchmarks.measuring import MODSHEET, run, verdict
@@ -26,6 +29,12 @@ from sheets_sync.clock import WallClock
 from tests.support.loopback import Google
 
 VOTES = 5  # that are measured, after two that are not
+
+
+class Watched(NamedTuple):
+    cpu: Callable  # returns the worker's processor time
+    send: Callable  # takes the player whom Player 5 votes for
+    tally: Callable  # returns the public rows
 
 
 def played_game(folder, rows, voids=0):
@@ -104,44 +113,63 @@ def _wait_for(has_happened):
         time.sleep(0.1)
 
 
-def seconds_for_a_vote(cpu, send, tally):
-    """`send` takes the player whom Player 5 votes for. `tally` returns the public rows."""
-    costs = []
-    for number in range(VOTES + 2):
-        before, choice = _when_idle(cpu), f"Player {9 + number % 2}"
-        send(choice)
-        _wait_for(lambda choice=choice: any(row[1] == choice and "Player 5" in row[3] for row in tally()))
-        costs.append(_when_idle(cpu) - before)
-    return median(costs[2:])
+def seconds_for_a_vote(*games, votes=VOTES):
+    """Return the median for each game. They take turns, so that a change in the machine's speed affects them alike."""
+    costs = [[] for _ in games]
+    for number in range(votes + 2):
+        choice = f"Player {9 + number % 2}"
+        for game, own in zip(games, costs, strict=True):
+            before = _when_idle(game.cpu)
+            game.send(choice)
+            _wait_for(partial(_is_counted, game, choice))
+            own.append(_when_idle(game.cpu) - before)
+    return [median(own[2:]) for own in costs]
+
+
+def _is_counted(game, choice):
+    return any(row[1] == choice and "Player 5" in row[3] for row in game.tally())
+
+
+@contextmanager
+def watched_sheet(version, folder, scratch):
+    with Google(Path(tempfile.mkdtemp(dir=scratch)), WallClock()) as google:
+        sheet, public = as_sheets(google, folder)
+
+        def send(choice):
+            google.log.clear()
+            sheet.submit("Form Vote", {"Player": "Player 5", "Code": "Code5", "Vote": choice})
+
+        with watching(version, sheet.url, google.environment) as cpu:
+            yield google, Watched(cpu, send, lambda: public.rows("Tallies"))
 
 
 def on_loopback(version, folder, scratch):
-    """Return the processor time of a vote, the requests of the last one, and the bytes of an idle poll."""
-    with Google(scratch, WallClock()) as google:
-        sheet, public = as_sheets(google, folder)
-        with watching(version, sheet.url, google.environment) as cpu:
-            largest = max(call.size for call in google.log)
+    """Return a vote's processor time and requests, and the bytes of an idle poll and of the largest request."""
+    with watched_sheet(version, folder, scratch) as (google, game):
+        largest = max(call.size for call in google.log)
+        (seconds,) = seconds_for_a_vote(game)
+        requests = google.reads, google.writes
+        google.log.clear()
+        google.keeps_replies = True
+        _wait_for(lambda: google.log and google.log[0].reply)
+        return seconds, requests, len(json.dumps(google.log[0].reply)), largest
 
-            def send(choice):
-                google.log.clear()
-                sheet.submit("Form Vote", {"Player": "Player 5", "Code": "Code5", "Vote": choice})
 
-            seconds = seconds_for_a_vote(cpu, send, lambda: public.rows("Tallies"))
-            requests = google.reads, google.writes
-            google.log.clear()
-            google.keeps_replies = True
-            _wait_for(lambda: google.log and google.log[0].reply)
-            return seconds, requests, len(json.dumps(google.log[0].reply)), largest
+def side_by_side(first, second, scratch):
+    """Votes this cheap vary more, so more of them are measured."""
+    with watched_sheet(MODSHEET, first, scratch) as (_, one), watched_sheet(MODSHEET, second, scratch) as (_, other):
+        return seconds_for_a_vote(one, other, votes=3 * VOTES)
 
 
 def in_folder(version, folder, scratch):
     copy = Path(shutil.copytree(folder, tempfile.mkdtemp(dir=scratch), dirs_exist_ok=True))
     with watching(version, copy, {}) as cpu:
-        return seconds_for_a_vote(
+        game = Watched(
             cpu,
             lambda choice: _append(copy / "Form Vote.csv", [[_stamp(), "Player 5", "Code5", choice]]),
             lambda: CsvFolder(copy / "public").read().tabs["Tallies"],
         )
+        return seconds_for_a_vote(game)[0]
 
 
 def main():
@@ -174,7 +202,7 @@ def main():
             )
         ]
         voided = played_game(scratch / "voids", 3_000, voids=10)
-        long, short = (on_loopback(MODSHEET, game, scratch)[0] for game in (voided, games[300]))
+        long, short = side_by_side(voided, games[300], scratch)
         what = f"a vote at 3,000 rows with ten voids, {long:.3f} s against {short:.3f} s at 300 with none"
         return not all([*met, verdict(what, long / short, 2, "x")])
 
