@@ -8,14 +8,13 @@ from flask import Response
 
 from engine.core.commands import COMMANDS, commands_of
 from engine.model.entries import Command, SetupRow
-from engine.model.forms import CONTACT
 from engine.model.problems import GameError
 from sheets_sync.delivery.outbox import read_outbox
 from sheets_sync.doctor.findings import Finding
 from sheets_sync.reading.form_links import form_links
 from sheets_sync.sync.game import Synced
 from sheets_sync.sync.host_commands import HostCommand
-from sheets_sync.views.status import game_items
+from sheets_sync.views.status import game_items, is_contact
 from webhook.links import Holder
 from webhook.pages import Page
 
@@ -64,9 +63,7 @@ def _game(synced: Synced, done: str) -> dict[str, object]:
     own = (r for r in reversed(report.rulings) if isinstance(r.entry, Command) and r.entry.by == by_page(done))
     ruling = next(own, None) if done else None
     verdict = ruling and [ruling.why or "It is in Host, and it counts.", *(one.text for one in ruling.warnings)]
-    contacts = (
-        r for r in reversed(report.rulings) if getattr(r.entry, "form", "") == CONTACT.name and r.outcome == "counted"
-    )
+    contacts = filter(is_contact, reversed(report.rulings))
     return {
         "status": report.status("public"),
         "facts": game_items(tabs["Status"]),

@@ -170,7 +170,8 @@ def _apply_record(sealed: Sealed, kind: str, fields: dict[str, Any]) -> None:
             entry = sealed.rows[fields["id"]] = _submission(fields) if kind == "row" else _command(fields)
             sealed.times[entry.id] = entry.at
             sealed.entries.append(entry)
-            sealed.commands += [entry] if isinstance(entry, Command) else []
+            if isinstance(entry, Command):
+                sealed.commands.append(entry)
         case "tab":
             lines = tuple(SetupRow(RowRef(fields["title"], row), cells) for row, cells in fields.get("rows", ()))
             sealed.tabs[fields["name"]] = lines

@@ -1,9 +1,7 @@
 """Build and read `Status`. It shows the state of the game, and gives the host a box that closes the phase."""
 
 from collections.abc import Iterator, Sequence
-from datetime import tzinfo
-from functools import partial
-from itertools import islice
+from itertools import compress, islice
 
 from engine.core.report import PUBLIC_CHANGE, GameReport
 from engine.model.audit import Ruling
@@ -132,16 +130,17 @@ def _host_items(loaded: LoadedGame, problems: Sequence[Problem]) -> Iterator[tup
     yield HASH_ITEM, loaded.chain.head
 
 
-def _contact(ruling: Ruling, zone: tzinfo) -> str:
-    if isinstance(row := ruling.entry, Submission) and row.form == CONTACT.name and ruling.outcome == "counted":
-        return f"{local_time(row.at, zone)}, {ruling.player}: {quote(row.answers['Message'])}"
-    return ""
+def is_contact(ruling: Ruling) -> bool:
+    """Return True for a player's message to the host that has counted."""
+    return isinstance(ruling.entry, Submission) and ruling.entry.form == CONTACT.name and ruling.outcome == "counted"
 
 
 def _latest(report: GameReport, cache: Cache) -> Iterator[tuple[str, str]]:
-    contacts = cache.each("contacts", report.rulings, partial(_contact, zone=report.zone), report.zone)
-    if contact := next(filter(None, reversed(contacts)), ""):
-        yield "Last contact", contact
+    are_contacts = cache.each("contacts", report.rulings, is_contact)
+    if last := next(compress(reversed(report.rulings), reversed(are_contacts)), None):
+        assert isinstance(last.entry, Submission)
+        words = quote(last.entry.answers["Message"])
+        yield "Last contact", f"{local_time(last.entry.at, report.zone)}, {last.player}: {words}"
     change = ""
     identified = (ruling for ruling in reversed(report.rulings) if ruling.player or isinstance(ruling.entry, Command))
     for ruling in islice(identified, 1):

@@ -162,8 +162,7 @@ class Play:
         return [entry for entry in self.sent if isinstance(entry, Command)]
 
     def _sealed(self):
-        commands = [entry for entry in self.witness.sealed.entries if isinstance(entry, Command)]
-        return sorted(commands, key=lambda command: command.at)
+        return sorted(self.witness.sealed.commands, key=lambda command: command.at)
 
     def _command(self, command, way):
         """Gives it, waits until it is sealed if the worker has to stamp it, and says which time it got."""
