@@ -73,8 +73,8 @@ def compose(message: OutgoingMessage, address: str, title: str, game_key: str, s
     about = _SUBJECTS.get(message.kind, "news for you")
     mail["Subject"] = _one_line(f"{title}{', ' + message.phase if message.phase else ''}: {about}")
     mail["Date"] = formatdate(usegmt=True)
-    # A repeat has the same Message-ID, so that mail programs drop it. The id differs for each game and address.
-    mark = sha256(f"{game_key}|{address.casefold()}".encode()).hexdigest()[:12]
+    # A repeat has the same Message-ID, so that mail programs drop it. It differs by game, player and address.
+    mark = sha256(f"{game_key}|{message.to}|{address}".casefold().encode()).hexdigest()[:12]
     mail["Message-ID"] = f"<{message.id}.{mark}@{domain}>"
     mail["Auto-Submitted"] = "auto-generated"
     footer = ""

@@ -12,7 +12,7 @@ from engine.model.problems import GameError
 from sheets_sync.backends.workbook import Cell, Change, Edit, Snapshot
 from sheets_sync.cache import Cache
 from sheets_sync.delivery.outbox_hash import OutboxHash
-from sheets_sync.delivery.outgoing import DISCORD, RECEIPT_KINDS, DeliveryKey, OutgoingMessage
+from sheets_sync.delivery.outgoing import DISCORD, RECEIPT_KINDS, AddressKey, OutgoingMessage, RecipientKey
 from sheets_sync.reading.edits import with_columns
 from sheets_sync.reading.tab_names import find_tab
 from sheets_sync.reading.tables import Table, read_table, ticked
@@ -38,14 +38,14 @@ class Claim(NamedTuple):
 class Outbox:
     def __init__(self) -> None:
         self.table: Table | None = None
-        self.listed: dict[DeliveryKey, SetupRow] = {}  # these five use `recipient_key`
-        self.unsent: dict[DeliveryKey, SetupRow] = {}  # those that stand, and that nobody has sent or ticked
-        self.standing: Counter[DeliveryKey] = Counter()  # times listed, less times withdrawn
-        self.ticked: set[DeliveryKey] = set()
-        self.reached: set[DeliveryKey] = set()
-        self.delivered: set[DeliveryKey] = set()  # these three use `address_key`
-        self.failures: dict[DeliveryKey, SetupRow] = {}
-        self.claims: dict[DeliveryKey, Claim] = {}
+        self.listed: dict[RecipientKey, SetupRow] = {}
+        self.unsent: dict[RecipientKey, SetupRow] = {}  # those that stand, and that nobody has sent or ticked
+        self.standing: Counter[RecipientKey] = Counter()  # times listed, less times withdrawn
+        self.ticked: set[RecipientKey] = set()
+        self.reached: set[RecipientKey] = set()
+        self.delivered: set[AddressKey] = set()
+        self.failures: dict[AddressKey, SetupRow] = {}
+        self.claims: dict[AddressKey, Claim] = {}
         self.lists_posts = False
         self.hash = OutboxHash()
         self.lost_at: datetime | None = None  # when rows were last listed again as `not known`
@@ -77,13 +77,14 @@ class Outbox:
         return Counter(address for at, address in self._receipts if at >= since)
 
     def _read_row(self, row: SetupRow) -> None:
-        state = row["Delivery"]
-        recipient_key, address_key = (row["Id"], row["To"].casefold()), (row["Id"], row["Address"].casefold())
+        state, address = row["Delivery"], row["Address"].casefold()
+        recipient_key = row["Id"], row["To"].casefold()
+        address_key = *recipient_key, address
         if state in (MAILED, POSTED):
             self.reached.add(recipient_key)
             self.delivered.add(address_key)
             if state == MAILED and row["Kind"] in RECEIPT_KINDS and (at := _time_of(row)):
-                self._receipts.append((at, address_key[1]))
+                self._receipts.append((at, address))
         else:
             self._read_undelivered_row(row, recipient_key, address_key)
         is_done = recipient_key in self.ticked or recipient_key in self.reached
@@ -92,7 +93,7 @@ class Outbox:
         else:
             self.unsent.pop(recipient_key, None)
 
-    def _read_undelivered_row(self, row: SetupRow, recipient_key: DeliveryKey, address_key: DeliveryKey) -> None:
+    def _read_undelivered_row(self, row: SetupRow, recipient_key: RecipientKey, address_key: AddressKey) -> None:
         state = row["Delivery"]
         if ticked(row["Sent"]):
             self.ticked.add(recipient_key)

@@ -13,8 +13,9 @@ from sheets_sync.delivery.outgoing import (
     DISCORD,
     MAIL,
     SERVER_REPLY,
-    DeliveryKey,
+    AddressKey,
     OutgoingMessage,
+    RecipientKey,
     discord_posts,
     player_messages,
 )
@@ -61,7 +62,7 @@ class DeliveryState:
     has_died: Callable[[str], bool] = lambda worker: False
 
     @property
-    def tried(self) -> set[DeliveryKey]:
+    def tried(self) -> set[AddressKey]:
         return {attempt.message.address_key for attempt in self.attempts}
 
     def would_claim(self, message: OutgoingMessage, outbox: Outbox, now: datetime) -> bool:
@@ -126,7 +127,7 @@ def _rows_written(snapshot: Snapshot) -> int:
 
 def _lost_messages(
     snapshot: Snapshot, messages: list[OutgoingMessage], outbox: Outbox, state: DeliveryState
-) -> dict[DeliveryKey, OutboxRow]:
+) -> dict[RecipientKey, OutboxRow]:
     """If `Outbox` has lost rows, list again what the last sync knew of, but ticked, so that nothing is sent twice."""
     written = _rows_written(snapshot)
     if outbox.rows and len(outbox.rows) >= written:

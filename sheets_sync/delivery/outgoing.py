@@ -21,7 +21,8 @@ RECEIPT_KINDS = ("receipt", "rejected")
 _PLAYERS_POSTS = ("claim", "last words")
 SERVER_REPLY = " It said: "  # what follows is the server's own text, which may differ each time
 
-DeliveryKey = tuple[str, str]
+RecipientKey = tuple[str, str]  # a message's id, and its recipient
+AddressKey = tuple[str, str, str]  # the same, and their address
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,14 +38,14 @@ class OutgoingMessage:
     unsubscribe: str = ""  # a link, if the mail comes from a shared server
 
     @property
-    def recipient_key(self) -> DeliveryKey:
+    def recipient_key(self) -> RecipientKey:
         """The message and its recipient. A `Sent` box applies to this pair."""
         return self.id, self.to.casefold()
 
     @property
-    def address_key(self) -> DeliveryKey:
-        """The message and its address. A delivery applies to this pair."""
-        return self.id, self.address.casefold()
+    def address_key(self) -> AddressKey:
+        """What one delivery applies to. A newcomer is sent the seat's messages even at an address that has had them."""
+        return self.id, self.to.casefold(), self.address.casefold()
 
 
 class DeliveryError(Exception):
@@ -66,8 +67,8 @@ class Channel(Protocol):
 def player_messages(
     report: GameReport,
     live: Mapping[str, str],
-    listed: Container[DeliveryKey] = (),
-    unsent: Iterable[DeliveryKey] = (),
+    listed: Container[RecipientKey] = (),
+    unsent: Iterable[RecipientKey] = (),
     cache: Cache | None = None,
 ) -> list[OutgoingMessage]:
     """Return what there is to send to players. A message that is `listed` in `Outbox` stays as it was listed.
@@ -105,7 +106,7 @@ def player_messages(
     return list(found.values())
 
 
-def discord_posts(report: GameReport, listed: Container[DeliveryKey] = ()) -> Iterator[OutgoingMessage]:
+def discord_posts(report: GameReport, listed: Container[RecipientKey] = ()) -> Iterator[OutgoingMessage]:
     """Yield each finished post. Of those that one player causes in a phase, only the latest still waits."""
     ids = PostIds()
     posts = [post for post in of_kind(Post, report.outline("public")) if not post.running]

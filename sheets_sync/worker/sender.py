@@ -17,9 +17,9 @@ from sheets_sync.delivery.outgoing import (
     DISCORD,
     MAIL,
     RECEIPT_KINDS,
+    AddressKey,
     Channel,
     DeliveryError,
-    DeliveryKey,
     OutgoingMessage,
 )
 from sheets_sync.delivery.settings import discord_webhooks, mail_settings, typed_webhook
@@ -57,16 +57,17 @@ class _Queue:
         self.game_key = self.loaded.report.status("public")["Seed hash"]
 
 
-def _in_order_of_sending(queue: _Queue, now: datetime) -> list[DeliveryKey]:
+def _in_order_of_sending(queue: _Queue, now: datetime) -> list[AddressKey]:
     """Put roles and results first, and receipts last. Each player has a daily share of receipts, and the rest wait."""
-    failing = {address for _, address in queue.waiting.keys() & queue.outbox.failures.keys()}  # they may time out
+    failing = {address for *_, address in queue.waiting.keys() & queue.outbox.failures.keys()}  # they may time out
     has_receipts = any(message.kind in RECEIPT_KINDS for message in queue.waiting.values())
     receipts = queue.outbox.receipts_mailed(now - timedelta(days=1)) if has_receipts else Counter()
     places = {}
     for key, message in queue.waiting.items():
-        receipts[key[1]] += (is_receipt := message.kind in RECEIPT_KINDS)
-        if not is_receipt or receipts[key[1]] <= DAILY_RECEIPTS:
-            places[key] = key[1] in failing, is_receipt, message.kind == "reminder", is_receipt and receipts[key[1]]
+        address = key[-1]
+        receipts[address] += (is_receipt := message.kind in RECEIPT_KINDS)
+        if not is_receipt or receipts[address] <= DAILY_RECEIPTS:
+            places[key] = address in failing, is_receipt, message.kind == "reminder", is_receipt and receipts[address]
     return sorted(places, key=places.__getitem__)
 
 
@@ -77,7 +78,7 @@ class Sender:
         self._game, self._given = game, channels
         self._typed: tuple[str, Channel] | None = None  # the Discord of the game's own setting
         self.sent = 0
-        self._attempts: dict[DeliveryKey, Attempt] = {}  # attempts that `Outbox` does not show yet
+        self._attempts: dict[AddressKey, Attempt] = {}  # attempts that `Outbox` does not show yet
         self._pauses: dict[object, _Pause] = {}
         self._queue: _Queue | None = None
         self._wake, self._stopping = threading.Event(), threading.Event()
@@ -169,7 +170,7 @@ class Sender:
             except Exception as error:  # one bug must not end this game's deliveries
                 log.error("Delivery met a bug in modsheet (%s). Please report it.", where_raised(error))
 
-    def _attempt(self, address_key: DeliveryKey, began: datetime) -> None:
+    def _attempt(self, address_key: AddressKey, began: datetime) -> None:
         queue = self._current_queue()  # a correction, a replacement or a tick may have come since the round began
         if queue is None or self._stopping.is_set() or (message := queue.waiting.get(address_key)) is None:
             return
@@ -216,7 +217,7 @@ class Sender:
     def _unrecorded(self) -> list[Attempt]:
         return list(self._attempts.values()) if self._current_queue() else []
 
-    def _is_claimed(self, address_key: DeliveryKey) -> bool:
+    def _is_claimed(self, address_key: AddressKey) -> bool:
         outbox = self._queue.outbox if self._queue else None
         claim = outbox.claims.get(address_key) if outbox and address_key not in outbox.failures else None
         return claim is not None and claim.by == self._liveness.name

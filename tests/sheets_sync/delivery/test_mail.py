@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from engine.model.events import Winner
+from sheets_sync.delivery.outbox import read_outbox
 from sheets_sync.replay import load
 from tests.sheets_sync.delivery.rounds import MAILED, run, type_command
 from tests.support.hosting import BACKENDS, NAMES
@@ -50,6 +51,22 @@ def test_a_replacement_gets_the_past_and_the_old_address_nothing(started, inbox)
     assert list(map(body, inbox.to("Zoe"))) == [f"Zoe,\n\n{t}\n" for t in hosted.column("Messages", "Text", To="Zoe")]
     assert len(inbox.to("Zoe")) == 2  # the role and the welcome, and not what Ada was told (H6)
     assert len(set(inbox.ids())) == len(inbox.mails)
+
+
+@pytest.mark.parametrize("backend", BACKENDS)
+def test_a_replacement_gets_the_past_at_an_address_that_had_it_under_the_old_name(started, inbox, backend):
+    hosted = started(backend)
+    hosted.edit("Players", hosted.row_of("Players", "Ada"), "Email", "zoe@example.org")
+    run(hosted, inbox.environ)
+    hosted.type_rows("Players", [{"Player": "Zoe", "Email": "zoe@example.org"}])
+    type_command(hosted, "replace", "Ada", "Zoe")
+    run(hosted, inbox.environ)
+    early, *later = map(body, inbox.to("Zoe"))
+    assert early.startswith("Ada,")
+    assert later == [f"Zoe,\n\n{text}\n" for text in hosted.column("Messages", "Text", To="Zoe")]
+    assert len(set(inbox.ids())) == len(inbox.mails)  # a mail program drops a mail whose Message-ID it has seen
+    assert not read_outbox(hosted.worker().read()).unsent
+    assert not run(hosted, inbox.environ).wrote
 
 
 def test_what_a_correction_took_back_is_not_sent(started, inbox):
