@@ -21,11 +21,12 @@ from sheets_sync.delivery.outgoing import (
 )
 from sheets_sync.delivery.settings import typed_webhook
 from sheets_sync.reading.edits import appended
-from sheets_sync.reading.tab_names import SPARE_SUFFIX, find_tab
 from sheets_sync.reading.tables import read_table
 from sheets_sync.replay.load import LoadedGame
 from sheets_sync.replay.timezones import timestamp
 from sheets_sync.views.formats import output_format
+from sheets_sync.views.messages import MESSAGE_COLUMNS
+from sheets_sync.views.own_tabs import title_for
 from sheets_sync.views.status import OUTBOX_HASH_ITEM, OUTBOX_ITEM, status_items
 from sheets_sync.views.tab import fit_to_cell
 
@@ -132,8 +133,7 @@ def _lost_messages(
     written = _rows_written(snapshot)
     if outbox.rows and len(outbox.rows) >= written:
         return {}
-    title = find_tab(snapshot, f"Messages{SPARE_SUFFIX}") or "Messages"
-    table = read_table(snapshot, title, ("Id", "To"), required=())
+    table = read_table(snapshot, title_for(snapshot, "Messages", MESSAGE_COLUMNS), ("Id", "To"), required=())
     known = {(row["Id"], row["To"].casefold()) for row in (table.lines if table else ()) if row["Id"]}
     if not known and written:  # nothing tells the older messages from the new
         known = {message.recipient_key for message in messages}

@@ -11,6 +11,8 @@ from sheets_sync.cache import Cache
 from sheets_sync.ledger.format_v1 import MessageIds
 from sheets_sync.views.tab import OutputTab, build_row
 
+MESSAGE_COLUMNS = ("Id", "Phase", "To", "Kind", "About", "Result", "Text")
+
 
 @dataclass(frozen=True, slots=True)
 class RenderedMessage:
@@ -59,7 +61,7 @@ def messages(report: GameReport, server_url: str, cache: Cache) -> OutputTab:
         return build_row((m.id, m.phase, m.earlier_player or m.to, m.kind, m.about, m.result, m.text), report.names)
 
     rows = cache.each("Messages", render_messages(report, server_url, cache=cache), row, report.names)
-    return OutputTab(("Id", "Phase", "To", "Kind", "About", "Result", "Text"), rows)
+    return OutputTab(MESSAGE_COLUMNS, rows)
 
 
 def link_to(token: str, server_url: str) -> str:
