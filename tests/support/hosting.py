@@ -127,6 +127,12 @@ class Hosted:
         else:
             self._apply(Edit(tab, row, self.grid(tab)[0].index(column) + 1, _typed(value)))
 
+    def add_column(self, tab, header):
+        if self.google:
+            self.sheet.add_question(tab, header)
+        else:
+            self._apply(Edit(tab, 1, len(self.grid(tab)[0]) + 1, header))
+
     def replace_grid(self, tab, rows):
         """`None` deletes the tab."""
         if self.google:

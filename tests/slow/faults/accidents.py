@@ -1,21 +1,15 @@
-"""A host's slips, on any backend. Each is made, seen by a sync, and then undone. It says whether it could happen."""
+"""A host's slips, on any backend. Each is made and seen by a sync, and most are undone. It says if it could happen."""
 
-from collections import Counter
-from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 
 from engine.model.problems import GameError
-from sheets_sync.delivery.mail import Mail
-from sheets_sync.delivery.outbox import read_outbox
-from sheets_sync.delivery.outgoing import MAIL, RECEIPT_KINDS
-from sheets_sync.delivery.settings import mail_settings
-from sheets_sync.worker.sender import Sender
-from tests.sheets_sync.delivery.rounds import outbox_problems, sort_outbox
-from tests.sheets_sync.delivery.servers import mail_server
-from tests.slow.faults.workers import Killed, Mortal
+from sheets_sync.views.status import SECOND_TICK_ITEM
+from sheets_sync.worker.poller import Poller
+from tests.slow.faults import mail_accidents
 
 
 def _sealed_form_tab(play):
@@ -69,65 +63,56 @@ def take_a_tabs_name(play):
     return True
 
 
-def delete_outbox(play):
+def number_a_header(play):
+    """As when a question is made again: later answers stand in a new column, whose header Google has numbered."""
+    if not (title := _sealed_form_tab(play)):
+        return False
     hosted = play.hosted
-    hosted.worker().sync()
-    hosted.replace_grid("Outbox", None)
-    hosted.worker().sync()
-    assert "to send" not in hosted.column("Outbox", "Delivery", Kind="role"), "roles would be sent again"
+    header = hosted.grid(title)[0]
+    question, numbered = header[4], f"{header[4]} 2"
+    later = [(row, text) for row, text in enumerate(hosted.column(title, question), 2) if text][1:]
+    if numbered in header or not later:
+        return False
+    hosted.add_column(title, numbered)
+    for row, text in later:
+        hosted.edit(title, row, numbered, text)
+        hosted.edit(title, row, question, "")
+    assert not hosted.worker().sync().loaded.hold, "answers under a numbered header were taken for edits"
     return True
 
 
-def sort_a_column_of_outbox(play):
+def stop_the_game(play):
+    if not (title := _sealed_form_tab(play)):
+        return False
     hosted = play.hosted
-    hosted.worker().sync()
-    rows, pairs = hosted.grid("Outbox"), _recipients(hosted)
-    sort_outbox(hosted, play.rng.choice(("Id", "To")))
-    if is_scrambled := _recipients(hosted) != pairs:
-        hosted.worker().sync()
-        assert "undo the sort" in "".join(outbox_problems(hosted)), "a scrambled Outbox was not noticed"
-    hosted.replace_grid("Outbox", rows)
-    return is_scrambled
+    hosted.edit(title, 1, "Player", "Who")
+    poller, log = Poller(hosted.worker(), 10), hosted.google.log if hosted.google else []
+    poller.poll()
+    assert "Player" in poller.last_error, "the game did not stop"
+    log.clear()
+    with patch.object(poller.game, "sync", wraps=poller.game.sync) as sync:
+        for _ in range(3):
+            poller.poll()
+    assert (sync.call_count, len(log) <= 3) == (0, True), "a stopped game cost more than an idle one"
+    hosted.edit(title, 1, "Who", "Player")
+    poller.poll()
+    assert not poller.last_error, "the game did not go on"
+    return True
 
 
-def _recipients(hosted):
-    return Counter((row["Id"], row["To"], row["Text"]) for row in hosted.tab("Outbox"))
-
-
-class _MailUntilKilled(Mail):
-    def __init__(self, settings, worker, mails):
-        super().__init__(settings)
-        self._worker, self._left = worker, mails
-
-    def send(self, *message):
-        super().send(*message)
-        self._left -= 1
-        if not self._left:
-            self._worker.doomed = True
-            raise Killed
-
-
-def kill_in_mid_delivery(play):
-    """The players get addresses, so all that is waiting for them goes to a real mail server."""
+def tick_the_box_again(play):
+    """The box has emptied since the phase closed, and the host thinks that the tick was missed."""
     hosted = play.hosted
-    hosted.worker().sync()
-    rows = range(2, len(hosted.grid("Players")) + 1)
-    for row in rows:
-        hosted.edit("Players", row, "Email", f"player{row}@example.org")
-    killed, heir = Mortal(hosted, lambda: None), Mortal(hosted, lambda: None)
-    with mail_server() as inbox:
-        settings = mail_settings(inbox.environ)
-        mails = {killed: _MailUntilKilled(settings, killed, play.rng.randint(1, 25)), heir: Mail(settings)}
-        for worker, mail in mails.items():
-            with suppress(Killed), Sender(worker.game, {MAIL: mail}) as sender:
-                worker.game.sync()
-                sender.deliver()
-    assert len(inbox.mails) - len(set(inbox.ids())) <= 10, "more than ten mails were repeated"
-    unsent = read_outbox(hosted.worker().read()).unsent.values()
-    assert not [row for row in unsent if row["Kind"] not in RECEIPT_KINDS], "a message was never mailed"
-    for row in rows:
-        hosted.edit("Players", row, "Email", "")
-    return killed.doomed
+    game = hosted.worker().sync().loaded
+    phase, clock = game.report.phase, game.report.phase_clock
+    is_new = clock and play.clock.now() - clock.opened < timedelta(seconds=50)
+    if game.pending_close or not is_new or SECOND_TICK_ITEM in hosted.status():
+        return False
+    if not play.troubles.tick(f"Tick to close {phase}"):
+        return False
+    after = hosted.worker().sync().loaded
+    assert (after.report.phase, after.pending_close) == (phase, None), "a second tick closed the next phase"
+    return True
 
 
 def restore_an_older_copy(play):
@@ -161,12 +146,17 @@ def _restore(hosted, saved):
         file.write_bytes(content)
 
 
+TICKED_AGAIN = "box ticked again"
 ACCIDENTS = {
     "one column sorted": sort_one_column,
     "duplicate tab edited": edit_a_duplicate,
     "tab's name taken": take_a_tabs_name,
-    "Outbox deleted": delete_outbox,
-    "column of Outbox sorted": sort_a_column_of_outbox,
-    "killed in mid-delivery": kill_in_mid_delivery,
+    "header numbered": number_a_header,
+    "game stopped": stop_the_game,
+    TICKED_AGAIN: tick_the_box_again,
+    "Outbox deleted": mail_accidents.delete_outbox,
+    "column of Outbox sorted": mail_accidents.sort_a_column_of_outbox,
+    "killed in mid-delivery": mail_accidents.kill_in_mid_delivery,
+    "daily cap of mail": mail_accidents.reach_the_daily_cap,
     "older copy restored": restore_an_older_copy,
 }

@@ -14,6 +14,7 @@ from sheets_sync.sync.close import Close
 from sheets_sync.sync.host_commands import HostCommand
 from sheets_sync.sync.inbox import PageRow
 from sheets_sync.sync.plan import CommandRefused
+from tests.slow.faults.accidents import TICKED_AGAIN
 from tests.slow.faults.script import Step
 from tests.slow.faults.witness import Witness
 from tests.slow.faults.workers import Killed, Mortal, Turns
@@ -184,6 +185,8 @@ class Play:
         assert (sealed.action, sealed.player) == (command.action, command.player), f"a stray {sealed.action} was sealed"
         if way != "Auto close":
             assert sealed.at >= command.at, f"{command.action} by {way} is stamped before it was given"
+        if way == "Status box":
+            self.troubles.have_accidents([TICKED_AGAIN], share=1)
         return sealed.at
 
     def _tick_again(self, box):

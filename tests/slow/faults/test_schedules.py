@@ -1,5 +1,6 @@
 """A few of the schedules that benchmarks/faults.py runs, and proof that they can fail."""
 
+from datetime import timedelta
 from functools import cache
 
 import pytest
@@ -7,7 +8,11 @@ import pytest
 from engine.registry import RULESET_NAMES
 from sheets_sync.backends.google import guard, sheet
 from sheets_sync.backends.google.batch import SheetState
+from sheets_sync.delivery import mail
+from sheets_sync.reading.frames import Frame, ResponseFrame
+from sheets_sync.sync import host_commands
 from sheets_sync.sync.publish import Publisher
+from sheets_sync.worker.poller import Poller
 from tests.slow.faults.accidents import ACCIDENTS
 from tests.slow.faults.on_disk import OnDisk
 from tests.slow.faults.on_sheet import OnSheet
@@ -20,7 +25,8 @@ SCHEDULES = [
     *(("csv", seed, OnDisk.KINDS) for seed in (3, 17, 52)),
     ("google", 7, ACCIDENTS_ONLY),
     ("csv", 5, ACCIDENTS_ONLY),
-    ("xlsx", 4, ("killed between files", "full disk", "xlsx held open")),  # with no threads, so the same every time
+    ("csv", 6, ("killed between files", "full disk", "older copy restored")),
+    ("xlsx", 4, ("killed between files", "full disk", "xlsx held open")),
 ]
 NAMES = [f"{backend}-{seed}" for backend, seed, _ in SCHEDULES]
 
@@ -40,7 +46,8 @@ def test_a_disturbed_game_ends_as_an_undisturbed_one(backend, seed, kinds):
 
 
 def test_every_fault_fired_and_every_way_was_used():
-    outcomes = [played(*schedule) for schedule in SCHEDULES]
+    # Two workers on a disk are real threads, so such a schedule differs each time.
+    outcomes = [played(*schedule) for schedule in SCHEDULES if schedule[2] is not OnDisk.KINDS]
     assert {kind for outcome in outcomes for kind in outcome.fired} == set(KINDS)
     assert {outcome.ruleset for outcome in outcomes} == set(RULESET_NAMES)
     ways = {
@@ -79,3 +86,17 @@ def test_publishing_before_sealing_is_caught(monkeypatch):
     # The check comes before the host's write.
     monkeypatch.setattr(Publisher, "check", lambda self, loaded: self.publish(loaded.report))
     assert "public but not sealed" in str(first_failure())
+
+
+@pytest.mark.parametrize(
+    ("kind", "planted", "complaint"),
+    [
+        ("header numbered", (ResponseFrame, "columns", Frame.columns), "taken for edits"),
+        ("game stopped", (Poller, "_is_still_stopped", lambda _: False), "cost more than an idle one"),
+        ("box ticked again", (host_commands, "JUST_OPENED", timedelta()), "closed the next phase"),
+        ("daily cap of mail", (mail, "_is_daily_cap", lambda _: False), "went on after the cap"),
+    ],
+)
+def test_an_accident_fails_without_its_safeguard(monkeypatch, kind, planted, complaint):
+    monkeypatch.setattr(*planted)
+    assert first_failure(kind, saying=complaint)

@@ -33,13 +33,13 @@ class Troubles:
     def between_syncs(self):
         self.catch_up()
 
-    def have_accidents(self):
+    def have_accidents(self, possible=ACCIDENTS, share=0.3):
         """No other trouble strikes meanwhile, and the worker that sees the accident is a new one."""
-        for kind, act in ACCIDENTS.items():
-            if self.chance(kind, 0.3, most=2) and self.is_quiet():
+        for kind in possible:
+            if self.chance(kind, share, most=2) and self.is_quiet():
                 kinds, self.kinds = self.kinds, set()
                 with self.watched():
-                    self.play.fired[kind] += act(self.play)
+                    self.play.fired[kind] += ACCIDENTS[kind](self.play)
                 self.kinds = kinds
 
     def is_quiet(self):
