@@ -19,7 +19,7 @@ from tests.slow.faults.script import Step
 from tests.slow.faults.witness import Witness
 from tests.slow.faults.workers import Killed, Mortal, Turns
 
-PATIENCE = 80  # syncs that a host waits for one command
+PATIENCE = 200  # polls that a host waits for one command. Each of four lost shares may stop the game for some 30
 EXCUSES = ("cannot be reached just now", "Press Share", "keeps changing", "kept changing", "disk is full", "is open in")
 
 
