@@ -189,3 +189,18 @@ def test_a_stopped_game_costs_no_more_than_an_idle_one(hosted, mishap):
     }[mishap]()
     assert sum(cost(hosted, lambda: run_for(scheduler, hosted, minutes=30))) <= idle
     assert poller.last_error
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_woken", [True, False])
+def test_a_game_goes_on_once_its_public_sheet_is_shared_again(hosted, is_woken):
+    scheduler, poller = on_one_account(hosted)
+    hosted.vote("Ada", "Ben")
+    hosted.public_sheet.unshare()
+    run_for(scheduler, hosted, minutes=10)
+    assert poller.last_error
+    hosted.public_sheet.share()
+    if is_woken:
+        poller.wake()
+    run_for(scheduler, hosted, seconds=1 if is_woken else 220)
+    assert (poller.last_error, hosted.column("Tallies", "Voters", public=True)) == ("", ["Ben"])
